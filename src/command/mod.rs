@@ -1,0 +1,171 @@
+//! The `plan-doctor` command: the only code that knows a file system.
+
+mod changelog;
+mod files;
+mod pack;
+
+use crate::input::Facts;
+use crate::report::{catalogue, handover};
+use crate::{Knowledge, diagnose};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const AFTER_HELP: &str = "\
+Examples:
+  terraform apply 2>&1 | plan-doctor           Diagnose a failed apply
+  plan-doctor apply.txt plan.json .            With the plan and the configuration, to trace the culprit
+  terraform show -json tfplan > plan.json
+  plan-doctor plan.json .                      Check a plan before the apply
+  plan-doctor catalogue aws 5.59.0 ecs         Is this release safe for these resources?
+
+Exit codes:
+  0  Nothing found; an unrelated Terraform error counts as nothing
+  1  A finding, or a risk above `possible` that was not accepted
+  2  A wrong call, or an input that could not be read at all";
+
+/// Explains Terraform's and OpenTofu's "Provider produced inconsistent final plan" and its kin, names the likely cause,
+/// and says which version to move to. Nothing leaves this machine.
+#[derive(Parser)]
+#[command(name = "plan-doctor", version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
+struct Call {
+    #[command(flatten)]
+    diagnosis: Diagnosis,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Args)]
+struct Diagnosis {
+    /// Error output, plan JSON, a lock file, version or init output, a TF_LOG, or a configuration folder. Each is
+    /// recognised from its content. With none, or `-`, standard input is read
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Do not fail on the risks with this cause id, record id or resource address. May be repeated
+    #[arg(long, value_name = "NAME")]
+    accept: Vec<String>,
+    /// The version in use, as in `aws=5.59.0` or `terraform=1.5.7`. It outranks the inputs. May be repeated
+    #[arg(long, value_name = "COMPONENT=VERSION", value_parser = component_and_version)]
+    assume: Vec<(String, String)>,
+    /// Keep tokens, keys, account ids and addresses in Markdown and the issue draft. Sensitive values stay masked
+    #[arg(long)]
+    no_redact: bool,
+    #[command(flatten)]
+    team: Team,
+}
+
+#[derive(Args)]
+struct Team {
+    /// Also use a team's own records: their folder, or a pack made from it. May be repeated
+    #[arg(long, value_name = "PATH")]
+    records: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// For reading, coloured on a terminal
+    Text,
+    /// A redacted handover for a colleague
+    Markdown,
+    /// For programs
+    Json,
+    /// A redacted draft for the upstream tracker
+    Issue,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Print the causes and known bugs as Markdown: all, or those that match some words and a version
+    Catalogue {
+        words: Vec<String>,
+        #[command(flatten)]
+        team: Team,
+    },
+    /// Check a team's folder of records and print it as a pack, or write it into a copy of the page
+    Pack {
+        folder: PathBuf,
+        /// The copy of plan-doctor.html or index.html to write the pack into
+        #[arg(long, value_name = "PAGE")]
+        into: Option<PathBuf>,
+    },
+    /// For maintainers: list a changelog's new releases, and the fixes in it that no record covers
+    Changelog {
+        /// Such as hashicorp/aws
+        component: String,
+        file: PathBuf,
+        #[command(flatten)]
+        team: Team,
+    },
+}
+
+fn component_and_version(text: &str) -> Result<(String, String), String> {
+    let (component, version) = text.split_once('=').ok_or("write it like aws=5.59.0")?;
+    Ok((component.to_owned(), version.to_owned()))
+}
+
+pub fn run() -> ExitCode {
+    let call = Call::parse();
+    let outcome = match call.task {
+        None => call.diagnosis.run(),
+        Some(task) => task.run().map(|output| (output, 0)),
+    };
+    let written = outcome.and_then(|(output, code)| match anstream::stdout().write_all(output.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.to_string()),
+        _ => Ok(code),
+    });
+    ExitCode::from(written.unwrap_or_else(|why| {
+        eprintln!("plan-doctor: {why}");
+        2
+    }))
+}
+
+impl Diagnosis {
+    fn run(self) -> Result<(String, u8), String> {
+        let knowledge = self.team.knowledge()?;
+        let mut inputs = files::read_all(&self.paths)?;
+        inputs.extend(self.assume.iter().map(|(component, version)| Facts::stated_version(component, version)));
+        let mut report = diagnose(&inputs, &knowledge);
+        for name in self.accept.iter().filter(|name| !report.accept(name)) {
+            eprintln!("plan-doctor: no risk is named {name:?}");
+        }
+        for facts in inputs.iter().filter(|facts| facts.refused) {
+            eprintln!("plan-doctor: {:?} could not be read; the report says why", facts.name);
+        }
+        let output = match self.format {
+            Format::Text => report.to_terminal(),
+            Format::Markdown => handover::markdown(&report, !self.no_redact),
+            Format::Issue => handover::issue_draft(&report, !self.no_redact),
+            Format::Json => report.to_json() + "\n",
+        };
+        Ok((output, if report.has_unreadable_input() { 2 } else { u8::from(report.needs_attention()) }))
+    }
+}
+
+impl Task {
+    fn run(self) -> Result<String, String> {
+        match self {
+            Self::Catalogue { words, team } => Ok(catalogue::markdown(&team.knowledge()?, &words.join(" "))),
+            Self::Pack { folder, into: None } => Ok(pack::json(&folder)? + "\n"),
+            Self::Pack { folder, into: Some(page) } => {
+                pack::write_into(&pack::json(&folder)?, &page).map(|()| String::new())
+            }
+            Self::Changelog { component, file, team } => {
+                changelog::review(&team.knowledge()?, &component, &crate::knowledge::folder::read_text(&file)?)
+            }
+        }
+    }
+}
+
+impl Team {
+    fn knowledge(&self) -> Result<Knowledge, String> {
+        let mut knowledge = Knowledge::builtin();
+        for path in &self.records {
+            knowledge.add_pack(&pack::json(path)?).map_err(crate::knowledge::folder::naming(path))?;
+        }
+        Ok(knowledge)
+    }
+}

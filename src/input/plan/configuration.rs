@@ -1,0 +1,117 @@
+//! The plan's copy of the configuration. It keeps references and constants, and drops locals,
+//! function calls and `dynamic` blocks, so absence here proves nothing.
+
+use super::secrets::Collector;
+use super::wire;
+use crate::input::config::expr::Expr;
+use crate::input::config::module::{Body, Module, Requirement};
+use crate::input::source::Source;
+use crate::input::syntax::address::Address;
+use crate::input::syntax::path::Path;
+use crate::input::syntax::provider;
+use crate::input::syntax::value::Value;
+use std::collections::BTreeMap;
+
+/// By path without instance keys: `""`, `module.a.`, `module.a.module.b.`.
+pub type Modules = BTreeMap<String, Module>;
+
+pub fn read(configuration: wire::Configuration, source: &Source, secrets: &mut Collector) -> Modules {
+    let mut modules = Modules::new();
+    add_module(String::new(), configuration.root_module, &mut modules, secrets);
+    for config in configuration.provider_config.into_values() {
+        let path =
+            Address::parse(&format!("{}.a.b", config.module_address)).filter(|_| !config.module_address.is_empty());
+        let path = path.map(|inside| crate::input::syntax::address::module_prefix(&inside.modules, false));
+        let module = modules.entry(path.unwrap_or_default()).or_default();
+        if let Some(component) = provider::normalize(config.full_name.as_ref().unwrap_or(&config.name)) {
+            let quote = config.version_constraint.as_ref().map(|text| format!("\"version_constraint\": {text:?}"));
+            let source = Source { quote: quote.unwrap_or_default(), ..source.clone() };
+            let (local_name, constraint) = (config.name.clone(), config.version_constraint);
+            module.requirements.push(Requirement { component, local_name, constraint, source });
+        }
+        let key = config.alias.map_or(config.name.clone(), |alias| format!("{}.{alias}", config.name));
+        let arguments = serde_json::from_str(wire::text(config.expressions)).unwrap_or_default();
+        module.providers.push((key, block(&arguments)));
+    }
+    modules
+}
+
+fn add_module(path: String, wire: wire::Module, modules: &mut Modules, secrets: &mut Collector) {
+    let mut module = Module::default();
+    for resource in wire.resources {
+        module.symbols.extend(address_of(resource.get()).map(|address| (address, Body::from_plan(resource.get()))));
+    }
+    for (name, output) in wire.outputs {
+        module.symbols.insert(format!("output.{name}"), Body::from_plan(output.get()));
+    }
+    wire.variables.values().filter(|variable| variable.sensitive).for_each(|variable| secrets.all_of(variable.default));
+    for (name, call) in wire.module_calls {
+        secrets.sensitive_arguments(&call);
+        let parts = [
+            ("source", call.source),
+            ("version_constraint", call.version_constraint),
+            ("expressions", call.expressions),
+            ("count_expression", call.count_expression),
+            ("for_each_expression", call.for_each_expression),
+        ];
+        let parts: Vec<String> =
+            parts.iter().filter_map(|(key, raw)| Some(format!("\"{key}\":{}", (*raw)?.get()))).collect();
+        module.symbols.insert(format!("module.{name}"), Body::from_plan(&format!("{{{}}}", parts.join(","))));
+        add_module(format!("{path}module.{name}."), call.module, modules, secrets);
+    }
+    modules.insert(path, module);
+}
+
+/// Terraform writes the address first, which saves parsing the rest.
+fn address_of(resource: &str) -> Option<String> {
+    match resource.strip_prefix("{\"address\":\"") {
+        Some(rest) => Some(rest.split('"').next()?.to_owned()),
+        None => Some(serde_json::from_str::<Value>(resource).ok()?.field("address")?.scalar()?.to_owned()),
+    }
+}
+
+/// A resource, output or module call, with its meta-arguments as children under their HCL names.
+pub fn declaration(json: &str) -> Expr {
+    let value: Value = serde_json::from_str(json).unwrap_or_default();
+    let mut body = value.field("expressions").map(block).unwrap_or_default();
+    for (key, name) in [("expression", "value"), ("count_expression", "count"), ("for_each_expression", "for_each")] {
+        body.children.extend(value.field(key).map(|it| (name.to_owned(), expression(it))));
+    }
+    for (key, name) in [("source", "source"), ("version_constraint", "version"), ("provider_config_key", "provider")] {
+        let literal = value.field(key).and_then(Value::scalar).map(str::to_owned);
+        body.children.extend(literal.is_some().then(|| (name.to_owned(), Expr { literal, ..Expr::default() })));
+    }
+    if let Some(dependencies) = value.field("depends_on") {
+        body.children.push(("depends_on".to_owned(), Expr { references: references(dependencies), ..Expr::default() }));
+    }
+    body
+}
+
+fn block(arguments: &Value) -> Expr {
+    let mut body = Expr::default();
+    for (name, value) in arguments.fields().into_iter().flatten() {
+        let repeated = if let Value::List(blocks) = value { blocks } else { std::slice::from_ref(value) };
+        body.children.extend(repeated.iter().map(|part| (name.clone(), expression(part))));
+    }
+    body
+}
+
+fn expression(value: &Value) -> Expr {
+    if let Some(list @ Value::List(_)) = value.field("references") {
+        let references = references(list);
+        return Expr { is_alias: references.len() == 1, references, ..Expr::default() };
+    }
+    match value.field("constant_value") {
+        Some(constant) => Expr { literal: Some(constant.scalar().unwrap_or_default().to_owned()), ..Expr::default() },
+        None => block(value),
+    }
+}
+
+/// From Terraform 1.0.1 each reference is followed by its own prefixes, which say nothing more.
+fn references(list: &Value) -> Vec<Path> {
+    let paths: Vec<Path> = list.items().iter().filter_map(Value::scalar).map(Path::parse).collect();
+    let is_prefix = |index: usize| {
+        index > 0 && paths[index - 1].0.len() > paths[index].0.len() && paths[index - 1].0.starts_with(&paths[index].0)
+    };
+    (0..paths.len()).filter(|index| !is_prefix(*index)).map(|index| paths[index].clone()).collect()
+}

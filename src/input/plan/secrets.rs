@@ -1,0 +1,57 @@
+//! Gathers the values that a plan marks sensitive. The plan holds them in clear text.
+
+use super::wire::{self, Raw};
+use crate::input::syntax::value::Value;
+use serde_json::value::RawValue;
+use std::collections::{BTreeMap, HashSet};
+
+#[derive(Default)]
+pub struct Collector(pub HashSet<String>);
+
+impl Collector {
+    pub fn all_of(&mut self, value: Raw) {
+        let value: Value = serde_json::from_str(wire::text(value)).unwrap_or_default();
+        self.0.extend(value.texts().map(str::to_owned));
+    }
+
+    pub fn of_change(&mut self, change: &wire::Change) {
+        self.masked(change.after, change.after_sensitive);
+        let same = |a, b| wire::text(a) == wire::text(b);
+        if !same(change.before, change.after) || !same(change.before_sensitive, change.after_sensitive) {
+            self.masked(change.before, change.before_sensitive);
+        }
+    }
+
+    /// Only the parts under a `true` are parsed: most of a resource is not sensitive.
+    pub fn masked(&mut self, value: Raw, mask: Raw) {
+        let mask = wire::text(mask);
+        if value.is_some() && mask.contains("true") {
+            self.walk(value, &serde_json::from_str(mask).unwrap_or(Value::Bool(true)));
+        }
+    }
+
+    fn walk(&mut self, value: Raw, mask: &Value) {
+        match mask {
+            Value::Bool(true) => self.all_of(value),
+            _ if !mask.leaves().contains(&&Value::Bool(true)) => {}
+            Value::Map(masks) => {
+                let fields: BTreeMap<String, &RawValue> = serde_json::from_str(wire::text(value)).unwrap_or_default();
+                masks.iter().for_each(|(name, mask)| self.walk(fields.get(name).copied(), mask));
+            }
+            _ => {
+                let items: Vec<&RawValue> = serde_json::from_str(wire::text(value)).unwrap_or_default();
+                items.into_iter().zip(mask.items()).for_each(|(item, mask)| self.walk(Some(item), mask));
+            }
+        }
+    }
+
+    /// Constants passed to a module's sensitive variables carry no mask of their own.
+    pub fn sensitive_arguments(&mut self, call: &wire::ModuleCall) {
+        let mut sensitive = call.module.variables.iter().filter(|(_, variable)| variable.sensitive).peekable();
+        if sensitive.peek().is_some() {
+            let arguments: Value = serde_json::from_str(wire::text(call.expressions)).unwrap_or_default();
+            let constants = sensitive.filter_map(|(name, _)| arguments.field(name)?.field("constant_value"));
+            self.0.extend(constants.flat_map(Value::texts).map(str::to_owned));
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The stored form of what we know: records, components and packs. `docs/records.md` describes it.
+//! The build script compiles this file too, so it depends on nothing else in the crate but `version`.
+
+use super::version::Version;
+use serde::{Deserialize, Serialize};
+
+/// Raise this only together with a migration from every earlier number.
+pub const PACK_FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pack {
+    pub format: u32,
+    /// The day up to which sources were read.
+    pub date: Option<String>,
+    /// A team's ids start with this and a slash.
+    pub prefix: Option<String>,
+    #[serde(default)]
+    pub components: Vec<Component>,
+    #[serde(default)]
+    pub records: Vec<Record>,
+    #[serde(default)]
+    pub runbooks: Vec<Runbook>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Component {
+    pub name: String,
+    pub kind: ComponentKind,
+    pub repository: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    #[serde(default, skip_serializing)]
+    pub releases_from: String,
+    /// The text of `releases.tsv`, parsed only for components that a diagnosis touches.
+    #[serde(default)]
+    pub releases: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ComponentKind {
+    Provider,
+    Core,
+    Module,
+}
+
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub version: Version,
+    pub date: String,
+    pub withdrawn: bool,
+}
+
+impl Component {
+    /// One entry a line of the list; `None` for a line that is not a release.
+    pub fn release_lines(&self) -> impl Iterator<Item = Option<Release>> {
+        self.releases.lines().map(|line| {
+            let mut fields = line.split('\t');
+            let version = Version::parse(fields.next()?)?;
+            let date = fields.next().unwrap_or_default().to_owned();
+            Some(Release { version, date, withdrawn: fields.next() == Some("withdrawn") })
+        })
+    }
+}
+
+/// A team's own page about a cause or a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Runbook {
+    /// The id of a cause or a record, or `*`.
+    #[serde(rename = "for")]
+    pub subject: String,
+    pub title: String,
+    pub url: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    pub id: String,
+    pub component: String,
+    pub title: String,
+    pub explanation: String,
+    pub workaround: Option<String>,
+    /// HCL for the workaround; `NAME` stands for the reader's resource name.
+    pub snippet: Option<String>,
+    #[serde(default)]
+    pub requires_change: bool,
+    pub origin: Option<Origin>,
+    pub retry: Option<Retry>,
+    pub basis: Basis,
+    pub sources: Vec<Citation>,
+    #[serde(rename = "match")]
+    pub pattern: Pattern,
+    pub affected: Vec<Range>,
+    #[serde(skip_serializing)]
+    pub example: Option<Example>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Citation {
+    pub url: String,
+    pub shows: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Pattern {
+    pub role: Role,
+    pub kinds: Vec<Kind>,
+    pub resources: Vec<String>,
+    pub except: Vec<String>,
+    pub attributes: Vec<String>,
+    pub shapes: Vec<Shape>,
+    pub planned: Option<String>,
+    pub actual: Option<String>,
+    pub conditions: Vec<Condition>,
+    pub predicts: bool,
+    pub hint: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Range {
+    pub introduced: Option<Version>,
+    pub first_seen: Option<Version>,
+    pub last_seen: Option<Version>,
+    pub fixed: Option<Version>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub resource: String,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    #[default]
+    Failing,
+    Upstream,
+    Hazard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    Reproduced,
+    Changelog,
+    Thread,
+    Inferred,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Provider,
+    UpstreamResource,
+    Configuration,
+    Environment,
+    Core,
+}
+
+/// Whether a fresh plan and apply gets through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Retry {
+    Passes,
+    Fails,
+    NotKnown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    InconsistentFinalPlan,
+    InconsistentResult,
+    InvalidPlan,
+    InvalidResultObject,
+    InvalidObject,
+    InconsistentFunctionResult,
+    StalePlan,
+    InconsistentLockFile,
+    NewerProviderState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    Changed,
+    FromNull,
+    ToNull,
+    FromEmpty,
+    ToEmpty,
+    NowUnknown,
+    Absent,
+    Present,
+    Sensitive,
+    WrongType,
+    ElementAppeared,
+    ElementVanished,
+    SetElement,
+    SetLength,
+    BlockCount,
+    ActionChanged,
+    LeftUnknown,
+    NonComputed,
+    ConfigMismatch,
+}
+
+/// A fact about the plan or the configuration, written `[!]test[:a,b]`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Condition {
+    pub negated: bool,
+    pub test: Test,
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    DefaultTags,
+    DynamicBlock,
+    Action,
+    Changes,
+    Sets,
+    Unknown,
+    PartlyUnknown,
+    SeveralUnknown,
+    Empty,
+    Ignores,
+    Calls,
+    Module,
+}
+
+const TESTS: [(&str, Test); 12] = [
+    ("calls", Test::Calls),
+    ("default-tags", Test::DefaultTags),
+    ("dynamic-block", Test::DynamicBlock),
+    ("action", Test::Action),
+    ("changes", Test::Changes),
+    ("sets", Test::Sets),
+    ("unknown", Test::Unknown),
+    ("partly-unknown", Test::PartlyUnknown),
+    ("several-unknown", Test::SeveralUnknown),
+    ("empty", Test::Empty),
+    ("ignores", Test::Ignores),
+    ("module", Test::Module),
+];
+
+impl TryFrom<String> for Condition {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let positive = text.strip_prefix('!').unwrap_or(&text);
+        let (name, arguments) = positive.split_once(':').unwrap_or((positive, ""));
+        let arguments: Vec<String> = arguments.split_terminator(',').map(|word| word.trim().to_owned()).collect();
+        match TESTS.iter().find(|(known, _)| *known == name) {
+            Some(&(_, test)) if arguments.is_empty() == matches!(test, Test::DefaultTags | Test::DynamicBlock) => {
+                Ok(Self { negated: text.starts_with('!'), test, arguments })
+            }
+            _ => Err(format!("{text:?} is not a condition")),
+        }
+    }
+}
+
+impl From<Condition> for String {
+    fn from(condition: Condition) -> Self {
+        let name = TESTS.iter().find(|(_, test)| *test == condition.test).map_or("", |(name, _)| name);
+        let negation = if condition.negated { "!" } else { "" };
+        let colon = if condition.arguments.is_empty() { "" } else { ":" };
+        format!("{negation}{name}{colon}{}", condition.arguments.join(","))
+    }
+}

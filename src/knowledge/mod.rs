@@ -1,0 +1,144 @@
+//! What we know beyond the reader's inputs: records of known bugs, release lists and constraint rules.
+
+mod check;
+pub mod constraint;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod folder;
+pub mod format;
+pub mod record;
+pub mod version;
+
+use format::{Component, ComponentKind, Pack, Record, Release, Runbook};
+use regex::Regex;
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+/// The records of known bugs and the release lists that a diagnosis draws on.
+#[derive(Debug)]
+pub struct Knowledge {
+    date: String,
+    components: Vec<(Component, OnceLock<Vec<Release>>)>,
+    records: Vec<Record>,
+    runbooks: Vec<Runbook>,
+    /// Compiled on first use: most diagnoses need none.
+    expressions: HashMap<String, OnceLock<Option<Regex>>>,
+}
+
+impl Knowledge {
+    /// The knowledge compiled into this release.
+    pub fn builtin() -> Self {
+        let json = include_str!(concat!(env!("OUT_DIR"), "/pack.json"));
+        let pack: Pack = serde_json::from_str(json).expect("the build script wrote this pack");
+        let mut knowledge = Self {
+            date: pack.date.clone().unwrap_or_default(),
+            components: Vec::new(),
+            records: Vec::new(),
+            runbooks: Vec::new(),
+            expressions: HashMap::new(),
+        };
+        knowledge.extend(pack);
+        knowledge
+    }
+
+    /// Adds a team's pack, given as the JSON that `plan-doctor pack` writes.
+    ///
+    /// # Errors
+    /// Says what is wrong with the pack, and adds nothing.
+    pub fn add_pack(&mut self, json: &str) -> Result<(), String> {
+        #[derive(serde::Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        // A later format may have fields that would otherwise be the first complaint.
+        let Header { format } = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        check::pack(&Pack { format, ..Pack::default() })?;
+
+        let pack: Pack = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        if !pack.prefix.as_deref().is_some_and(check::is_slug) {
+            return Err("a team's pack needs a `prefix` of lower-case letters, digits and hyphens".to_owned());
+        }
+        check::pack(&pack)?;
+        self.extend(pack);
+        Ok(())
+    }
+
+    fn extend(&mut self, pack: Pack) {
+        for pattern in pack.records.iter().map(|record| &record.pattern) {
+            let texts = pattern.planned.iter().chain(&pattern.actual);
+            self.expressions.extend(texts.map(|text| (text.clone(), OnceLock::new())));
+        }
+        // A team's release list and records come first, so they win a tie.
+        self.components.splice(0..0, pack.components.into_iter().map(|component| (component, OnceLock::new())));
+        self.records.splice(0..0, pack.records);
+        self.runbooks.extend(pack.runbooks);
+    }
+
+    pub(crate) fn date(&self) -> &str {
+        &self.date
+    }
+
+    pub(crate) fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    pub(crate) fn record(&self, id: &str) -> Option<&Record> {
+        self.records.iter().find(|record| record.id == id)
+    }
+
+    pub(crate) fn components(&self) -> impl Iterator<Item = &Component> {
+        self.components.iter().map(|(component, _)| component)
+    }
+
+    /// The component with this name, earlier address or, for a provider, bare name.
+    pub(crate) fn component(&self, name: &str) -> Option<&Component> {
+        self.components().find(|component| {
+            let mut names = std::iter::once(&component.name).chain(&component.aliases);
+            names.any(|known| known == name || (component.kind == ComponentKind::Provider && short_name(known) == name))
+        })
+    }
+
+    /// The name under which records file a component.
+    pub(crate) fn canonical<'a>(&'a self, name: &'a str) -> &'a str {
+        self.component(name).map_or(name, |component| &component.name)
+    }
+
+    /// Oldest first; empty for a component that we do not track.
+    pub(crate) fn releases(&self, name: &str) -> &[Release] {
+        let name = self.canonical(name);
+        let entry = self.components.iter().find(|(component, _)| component.name == name);
+        entry.map_or(&[], |(component, parsed)| parsed.get_or_init(|| component.release_lines().flatten().collect()))
+    }
+
+    pub(crate) fn runbooks_for(&self, ids: &[&str]) -> impl Iterator<Item = &Runbook> {
+        self.runbooks.iter().filter(move |runbook| runbook.subject == "*" || ids.contains(&runbook.subject.as_str()))
+    }
+
+    /// Whether a record's `planned` or `actual` expression matches the text.
+    pub(crate) fn expression_matches(&self, expression: &str, text: &str) -> bool {
+        let compiled = self.expressions.get(expression).map(|cell| cell.get_or_init(|| Regex::new(expression).ok()));
+        compiled.and_then(Option::as_ref).is_some_and(|regex| regex.is_match(crate::text::head(text, 1 << 16)))
+    }
+}
+
+/// `aws` for `hashicorp/aws`.
+pub fn short_name(component: &str) -> &str {
+    component.split('/').nth(1).unwrap_or(component)
+}
+
+pub fn kind_of(component: &str) -> ComponentKind {
+    match component {
+        "terraform" | "opentofu" => ComponentKind::Core,
+        _ if component.matches('/').count() > 1 => ComponentKind::Module,
+        _ => ComponentKind::Provider,
+    }
+}
+
+/// How a sentence names a component: "Terraform", "aws", "the lambda module".
+pub fn display_name(component: &str) -> String {
+    match (component, kind_of(component)) {
+        ("terraform", _) => "Terraform".to_owned(),
+        ("opentofu", _) => "OpenTofu".to_owned(),
+        (_, ComponentKind::Module) => format!("{} module", short_name(component)),
+        _ => short_name(component).to_owned(),
+    }
+}
