@@ -16,6 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=knowledge");
     match knowledge::folder::load(Path::new("knowledge")) {
         Ok(pack) => {
+            println!("cargo::rustc-env=KNOWLEDGE_DATE={}", pack.date.as_deref().unwrap_or_default());
             let mut json = serde_json::to_value(pack)?;
             drop_defaults(&mut json);
             std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("pack.json"), json.to_string())?;

@@ -24,6 +24,8 @@ mod risks;
 mod stack;
 mod text;
 mod trace;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod web;
 
 pub use diagnose::diagnose;
 pub use input::{Facts, read};
@@ -34,3 +36,8 @@ pub use report::Report;
 #[doc(hidden)]
 #[cfg(not(target_arch = "wasm32"))]
 pub use command::run as run_command;
+
+/// The entry point of this crate's own page and its worker; not for other programs.
+#[doc(hidden)]
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub use web::start as start_page;

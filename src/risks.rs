@@ -122,10 +122,12 @@ fn by_record(case: &Case) -> Vec<Draft> {
         };
         // A plan that shows the faulty value itself needs no version to go by.
         let shows_fault = found.met.iter().any(|it| it.test == Test::Empty || (it.negated && it.test == Test::Unknown));
+        // Without `default_tags` in sight the plan fails all the same, by one record or the other.
+        let is_shown = found.assumed.iter().all(|it| it.test == Test::DefaultTags && it.negated);
         let confidence = match found.exposure {
             Some(Exposure::Fixed) => continue,
-            Some(Exposure::Broken) if found.assumed.is_empty() => Confidence::Likely,
-            None if found.assumed.is_empty() && shows_fault => Confidence::Likely,
+            Some(Exposure::Broken) if is_shown => Confidence::Likely,
+            None if is_shown && shows_fault => Confidence::Likely,
             _ => Confidence::Possible,
         };
         drafts.push(known_bug::draft(case, &found, path, confidence));

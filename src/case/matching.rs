@@ -136,10 +136,19 @@ impl<'a> Match<'a> {
         let named = record.pattern.names_resource(case.resource_type());
         let is_regression =
             self.version.as_ref().is_some_and(|(it, _)| record.range_for(Some(it)).introduced.is_some());
+        // A record for every resource says nothing until one of its conditions is seen to hold.
+        let is_about_anything = record.pattern.resources == ["*"];
         let all_shown = self.assumed.is_empty() && (self.met.is_empty() || case.change.is_some());
         Some(match self.exposure {
             Some(Exposure::Fixed | Exposure::Before) => return None,
             None if record.pattern.hint => return None,
+            _ if is_about_anything
+                && self.met.is_empty()
+                && !self.assumed.is_empty()
+                && !self.leaf.is_some_and(|it| it.has_shape(Shape::BlockCount)) =>
+            {
+                return None;
+            }
             _ if record.pattern.hint => (Confidence::Possible, Footing::Hint),
             Some(Exposure::Broken)
                 if narrow && all_shown && record.basis == Basis::Reproduced && self.version.is_some() =>

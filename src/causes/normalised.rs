@@ -31,6 +31,10 @@ fn check(case: &Case) -> Vec<Draft> {
     let found = leaves.clone().find_map(|leaf| Some((*leaf, leaf.sides().and_then(|(a, b)| difference(a, b))?)));
     let found = found.or_else(|| leaves.next().filter(|_| items_traded_places(case)).copied().zip(ORDER));
     let Some((leaf, Difference { what, remedy })) = found else { return Vec::new() };
+    // 15.1 and 15.10 are the same number, and different versions.
+    if what == NUMBER_FORMAT && leaf.path.last_word().contains("version") {
+        return Vec::new();
+    }
     // Beside a real change, a blank that turned null is only noise.
     let is_noise = what == NULL_OR_EMPTY
         && case.leaves.iter().any(|it| it.sides().is_none_or(|(a, b)| difference(a, b).is_none()));
@@ -52,6 +56,7 @@ fn check(case: &Case) -> Vec<Draft> {
         .alone()
 }
 
+const NUMBER_FORMAT: &str = "how the number is written";
 const NULL_OR_EMPTY: &str = "null against empty";
 const ORDER: Option<Difference> =
     only("order", "Write the elements in the order that comes back; `sort()` gives it if that is alphabetical.");
@@ -89,7 +94,7 @@ fn text_difference(a: &str, b: &str) -> Option<Difference> {
     } else if same(a, b, |text| {
         text.parse::<f64>().ok().filter(|_| text.contains('.') || text.len() < 8).map(|it| it as f32)
     }) {
-        only("how the number is written", "Write the number as it comes back.")
+        only(NUMBER_FORMAT, "Write the number as it comes back.")
     } else if same(a, b, instant) || same(a, b, duration) {
         only("how the time is written", "Write the time as it comes back, usually in UTC and with the same precision.")
     } else if same(a, b, |text| Some(text.trim_end_matches(['/', '.']).to_owned())) {

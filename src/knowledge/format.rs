@@ -31,6 +31,7 @@ pub struct Component {
     pub repository: String,
     #[serde(default)]
     pub aliases: Vec<String>,
+    #[cfg(not(target_arch = "wasm32"))]
     #[serde(default, skip_serializing)]
     pub releases_from: String,
     /// The text of `releases.tsv`, parsed only for components that a diagnosis touches.
@@ -95,6 +96,7 @@ pub struct Record {
     #[serde(rename = "match")]
     pub pattern: Pattern,
     pub affected: Vec<Range>,
+    #[cfg(not(target_arch = "wasm32"))]
     #[serde(skip_serializing)]
     pub example: Option<Example>,
 }
@@ -131,6 +133,7 @@ pub struct Range {
     pub fixed: Option<Version>,
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Example {

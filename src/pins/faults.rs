@@ -55,7 +55,8 @@ pub fn nearby<'a>(stack: &Stack<'a>, component: &str, subjects: &[&Subject<'_, '
 /// `None` when a condition is false, `Some(false)` when one cannot be told.
 /// Conditions about this one plan say nothing of the next, on another release.
 fn standing_conditions_hold(case: &Case, record: &Record) -> Option<bool> {
-    let mut shown = true;
+    // An unplanned change hurts only where something reads it.
+    let mut shown = record.pattern.role != Role::Upstream;
     for condition in &record.pattern.conditions {
         let is_lasting = !matches!(condition.test, Test::Action | Test::Changes | Test::Empty)
             && !(condition.negated && condition.test == Test::Unknown);

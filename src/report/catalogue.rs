@@ -7,9 +7,8 @@ use crate::knowledge::record::Exposure;
 use crate::knowledge::version::Version;
 use crate::knowledge::{Knowledge, display_name, short_name};
 use crate::text::{code, counted, listed};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Results {
     /// The answer to a question about one release.
     pub answer: Option<String>,
@@ -17,7 +16,7 @@ pub struct Results {
     pub total: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub id: String,
     /// `None` for a cause that works for any provider.

@@ -34,6 +34,15 @@ pub struct Section {
     pub pin_is_repeat: bool,
 }
 
+#[cfg(target_arch = "wasm32")]
+impl View {
+    /// The components whose version the advice had to assume.
+    pub fn assumed_versions(&self) -> impl Iterator<Item = &str> {
+        let pins = self.sections.iter().flat_map(|section| &section.pin);
+        pins.filter(|pin| pin.current.is_none() && pin.block.is_some()).map(|pin| pin.component.as_str())
+    }
+}
+
 const MOST_LISTED: usize = 50;
 
 impl Report {

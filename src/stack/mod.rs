@@ -171,8 +171,10 @@ impl<'a> Stack<'a> {
         self.sighted.get_or_init(|| {
             let mut sighted = Vec::new();
             for warning in self.inputs.iter().flat_map(|facts| &facts.warnings) {
-                let changed =
-                    warning.leaves().iter().filter(|leaf| leaf.planned.as_ref().is_some_and(|it| !it.is_blank()));
+                let changed = warning
+                    .leaves()
+                    .iter()
+                    .filter(|leaf| leaf.planned.iter().chain(&leaf.actual).any(|it| !it.is_blank()));
                 sighted.extend(changed.filter_map(|leaf| Some((Address::parse(&warning.address)?, leaf.path.clone()))));
             }
             for event in self.inputs.iter().flat_map(|facts| &facts.events) {

@@ -70,7 +70,7 @@ impl<'t, 'a> Search<'t, 'a> {
         suspects.retain(|suspect| {
             let needs_value = !matches!(suspect.link, Link::Traced { .. });
             let supported =
-                suspect.fit >= Fit::Present || (suspect.sighting.is_some() && !matches!(suspect.link, Link::ByValue));
+                suspect.is_tied_by_value() || (suspect.sighting.is_some() && !matches!(suspect.link, Link::ByValue));
             suspect.address != *self.victim && suspect.fit != Fit::Unchanged && (supported || !needs_value)
         });
         suspects
@@ -134,7 +134,7 @@ impl<'t, 'a> Search<'t, 'a> {
         for (address, attribute) in stack.sighted().iter().take_while(|_| stack.step()) {
             let suspect = self.suspect(address, attribute.clone(), Link::ByValue, stack.change(address));
             let is_new = || suspects.iter().all(|known| known.address != *address || known.attribute != *attribute);
-            if suspect.fit >= Fit::Present && suspects.len() < 256 && is_new() {
+            if suspect.is_tied_by_value() && suspects.len() < 256 && is_new() {
                 suspects.push(suspect);
             }
         }
@@ -221,6 +221,11 @@ type Seen<'a> = (SightingKind<'a>, Option<&'a str>, Option<&'a str>);
 const IDENTITIES: [&str; 4] = ["id", "arn", "name", "self_link"];
 
 impl Suspect<'_, '_> {
+    /// Its old value is in the plan, or the plan had nothing and its new value has turned up.
+    fn is_tied_by_value(&self) -> bool {
+        self.fit >= Fit::Present || (self.fit == Fit::Untested && self.sighting.is_some_and(|it| it.delivered))
+    }
+
     /// The weight of the evidence. Five is a computed attribute of an updated resource that feeds the failing one.
     pub fn weight(&self, stack: &Stack, victim: &Address) -> i32 {
         let name = self.attribute.first_name();

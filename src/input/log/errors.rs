@@ -55,7 +55,13 @@ pub fn read(document: &Document, provider_hits: &[usize], error_hits: &[usize]) 
         let in_unit = prefix::unit(&super::escapes::strip_colour(lead)).is_some();
         let next = openers.get(index + 1).copied().unwrap_or(document.text.len());
         let end = message_end(document, opener..next, error_hits, in_unit);
-        let unwrapped = unwrap(lead, &document.text[opener..end]);
+        // Prose can start with the same words, and is not worth unwrapping at length.
+        let window = &document.text[opener..end];
+        if window.len() > 4 * HEADING_BYTES && Message::parse(&unwrap(lead, head(window, HEADING_BYTES)).text).is_none()
+        {
+            continue;
+        }
+        let unwrapped = unwrap(lead, window);
         let paragraph = without_closing_sentence(&unwrapped.text);
         let Some(mut message) = Message::parse(paragraph) else { continue };
 
@@ -93,7 +99,7 @@ fn openers(document: &Document, provider_hits: &[usize]) -> Vec<usize> {
     let followed_by = |at: usize, words: &[&str]| {
         let next = head(&text[at..], 200);
         let same_line = next.trim_start_matches([' ', '\t']);
-        let wraps = same_line.starts_with(['\n', '\r', '│', '\x1b']) || same_line.starts_with("\\n");
+        let wraps = !same_line.starts_with(|c: char| c.is_alphanumeric() || ".,:=".contains(c));
         words.iter().any(|word| same_line.starts_with(word) || (wraps && next.contains(word)))
     };
     let mut openers = Vec::new();

@@ -42,7 +42,7 @@ pub fn strip_colour(text: &str) -> Cow<'_, str> {
 pub fn peel(message: &str) -> Option<String> {
     let start = head(message, 4096);
     let own_words = &start[..start.find('"').map_or(start.len(), |quote| quote + 1)];
-    if own_words.contains("%0A") || head(message, 512).contains("%0A%0A") {
+    if start.split("cty.").next().is_some_and(|words| words.contains("%0A")) {
         return Some(message.replace("%0D", "").replace("%0A", "\n").replace("%25", "%"));
     }
     if own_words.contains("&quot;") || own_words.contains("&#34;") {

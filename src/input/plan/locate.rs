@@ -36,8 +36,9 @@ pub fn start(document: &Document) -> Option<usize> {
     }
     let key = document.find_all("\"format_version\"").next()?;
     let nearest = tail(&text[..key], 256).rfind('{').map(|at| key - tail(&text[..key], 256).len() + at);
-    let unindented = text[..key].rfind("\n{").map(|newline| newline + 1);
-    nearest.into_iter().chain(unindented).find(|at| opens(*at))
+    // With sorted keys, the key stands deep inside the document.
+    let outermost = text[..key].match_indices('{').map(|(at, _)| at).take(10_000);
+    nearest.into_iter().chain(outermost).find(|at| opens(*at))
 }
 
 /// The document, and how many bytes it takes.

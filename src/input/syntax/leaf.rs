@@ -213,7 +213,7 @@ impl Leaf {
             Shape::ToEmpty => is(&self.actual, Value::is_empty) && !self.cut,
             Shape::NowUnknown => self.form == Form::NowUnknown,
             Shape::Absent => self.form == Form::NowAbsent,
-            Shape::Present => self.form == Form::NowPresent,
+            Shape::Present => matches!(self.form, Form::NowPresent | Form::PlannedPresent),
             Shape::Sensitive => matches!(self.form, Form::Sensitive | Form::SensitiveMismatch),
             Shape::WrongType => self.form == Form::WrongType,
             Shape::ElementAppeared => matches!(self.form, Form::ElementAppeared | Form::BlockKeyAppeared),

@@ -1,0 +1,108 @@
+// Prints each row of docs/performance.md with its ratio to the bar. Arguments pick benchmarks by name.
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { ROOT, launchChromium } from "../scripts/lib/chromium.js";
+import * as inputs from "./inputs.js";
+import * as measure from "./measure.js";
+
+const RUNS = 3;
+const folder = mkdtempSync(join(tmpdir(), "plan-doctor-bench-"));
+const browser = await launchChromium();
+
+/** @type {(name: string, text: string) => string} */
+const save = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
+
+/**
+ * @template {{ ms: number }} T
+ * @param {() => Promise<T>} run
+ * @returns {Promise<T>}
+ */
+async function median(run) {
+  const results = [];
+  for (let done = 0; done < RUNS; done++) results.push(await run());
+  return results.sort((a, b) => a.ms - b.ms)[RUNS >> 1];
+}
+
+/**
+ * A fast wrong answer is no result, so each run must show `expected`.
+ * @param {Parameters<typeof measure.diagnose>[1]} input
+ * @param {RegExp} expected
+ * @returns {Promise<measure.Result>}
+ */
+function diagnose(input, expected) {
+  return median(async () => {
+    const result = await measure.diagnose(browser, input);
+    if (!expected.test(result.text) || result.text.includes("too many references")) throw new Error(`expected ${expected}:\n${result.text.slice(0, 600)}`);
+    return result;
+  });
+}
+
+/** @type {(work: string, measured: number, bar: number, unit: string, note?: string) => void} */
+function row(work, measured, bar, unit, note = "") {
+  const number = (/** @type {number} */ value) => `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`;
+  const shown = measured === 0 ? `under 50 ${unit}` : number(measured);
+  console.log(`| ${work} | ${shown} | ${number(bar)}${note} | ${((measured || 50) / bar).toFixed(2)}${measured > bar ? " **short**" : ""} |`);
+}
+
+/** @type {(plan: ReturnType<typeof inputs.plan>) => string[]} */
+const planFiles = ({ json, victim }) => [save("plan.json", json), save("apply.txt", inputs.error(victim))];
+const CULPRIT = /The culprit is module\.\S+aws_ssm_parameter/;
+
+/**
+ * @param {string} name
+ * @param {(bytes: number) => string[]} write
+ * @param {"parse" | "scan"} work
+ */
+async function largeFile(name, write, work) {
+  const small = await diagnose({ files: write(10e6) }, CULPRIT);
+  const files = write(100e6);
+  const large = await diagnose({ files }, CULPRIT);
+  const own = await median(() => measure.primitives(browser, files[0], work));
+  row(`100 MB ${name}`, large.ms, own.ms, "ms", ` (${own.read.toFixed(0)} to read)`);
+  row(`WASM memory, 100 MB ${name}`, large.memory / 1e6, (2 * statSync(files[0]).size) / 1e6, "MB");
+  row(`10 to 100 MB ${name}`, large.ms / small.ms, 12, "×");
+  row(`Longest task, 100 MB ${name}`, large.longestTask, 100, "ms");
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const benchmarks = {
+  async paste() {
+    const paste = ["culprit.txt", "culprit.json"].map((name) => readFileSync(join(ROOT, "static/examples", name), "utf8")).join("");
+    row("A typical paste", (await diagnose({ paste }, CULPRIT)).ms, 50, "ms");
+    row("Longest task, 20 MB paste", (await diagnose({ paste: inputs.traceLog(20e6) }, CULPRIT)).longestTask, 100, "ms");
+  },
+  plan: () => largeFile("plan", (bytes) => planFiles(inputs.planOfSize(bytes)), "parse"),
+  log: () => largeFile("`TF_LOG`", (bytes) => [save("tf.log", inputs.traceLog(bytes))], "scan"),
+  async errors() {
+    const few = await diagnose({ files: [save("apply.txt", inputs.errors(1000))] }, /1000 failures/);
+    const many = await diagnose({ files: [save("apply.txt", inputs.errors(10_000))] }, /10000 failures/);
+    row(`1,000 to 10,000 errors (${many.ms.toFixed(0)} ms)`, many.ms / few.ms, 12, "×");
+    row("Longest task, 10,000 errors", many.longestTask, 100, "ms");
+  },
+  async resources() {
+    const few = await diagnose({ files: planFiles(inputs.plan(5000)) }, CULPRIT);
+    const many = await diagnose({ files: planFiles(inputs.plan(50_000)) }, CULPRIT);
+    row(`5,000 to 50,000 resources (${many.ms.toFixed(0)} ms)`, many.ms / few.ms, 12, "×");
+  },
+  async awkward() {
+    const tenths = inputs.awkward(0.1);
+    for (const [name, text] of Object.entries(inputs.awkward(1))) {
+      const tenth = await diagnose({ files: [save("input.txt", tenths[name])] }, /Where things stand/i);
+      const whole = await diagnose({ files: [save("input.txt", text)] }, /Where things stand/i);
+      row(`A tenth to all of ${name} (${whole.ms.toFixed(0)} ms)`, whole.ms / tenth.ms, 12, "×");
+    }
+  },
+  async size() {
+    row("`dist/plan-doctor.html`", statSync(join(ROOT, "dist/plan-doctor.html")).size / 1000, 900, "kB");
+  },
+};
+
+try {
+  console.log(`Chromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model}, median of ${RUNS}\n`);
+  console.log("| Work | Measured | Bar | Ratio |\n|---|---|---|---|");
+  for (const [name, run] of Object.entries(benchmarks)) if (process.argv.length < 3 || process.argv.includes(name)) await run();
+} finally {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,55 @@
+//! The page's handle on the worker. Dropping it stops the worker at once, which is how work is cancelled.
+
+use super::browser;
+use super::inputs::Input;
+use super::protocol::{self, Reply, Request};
+use gloo::events::EventListener;
+use std::collections::HashSet;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{MessageEvent, Worker};
+use yew::Callback;
+
+pub struct Engine {
+    worker: Worker,
+    /// The inputs whose facts the worker holds.
+    sent: HashSet<u32>,
+    _listeners: [EventListener; 2],
+}
+
+impl Engine {
+    pub fn start(on_reply: Callback<(Reply, Vec<JsValue>)>, on_crash: Callback<()>) -> Self {
+        let worker = browser::spawn_worker();
+        let replies = EventListener::new(&worker, "message", move |event| {
+            protocol::unpack(&event.unchecked_ref::<MessageEvent>().data())
+                .into_iter()
+                .for_each(|it| on_reply.emit(it));
+        });
+        // A panic, a stack overflow and running out of memory all end as an error event.
+        let crashes = EventListener::new(&worker, "error", move |_| on_crash.emit(()));
+        let engine = Self { worker, sent: HashSet::new(), _listeners: [replies, crashes] };
+        engine.send(&Request::Start, [browser::team_pack().into()]);
+        engine
+    }
+
+    pub fn send(&self, request: &Request, payloads: impl IntoIterator<Item = JsValue>) {
+        self.worker.post_message(&protocol::pack(request, payloads)).expect("strings and files can always be posted");
+    }
+
+    pub fn diagnose(&mut self, inputs: &[&Input], versions: Vec<(String, String)>, sections: usize) {
+        let payload =
+            |input: &&Input| if self.sent.contains(&input.id) { JsValue::UNDEFINED } else { input.content.clone() };
+        let request = Request::Diagnose {
+            inputs: inputs.iter().map(|it| (it.id, it.name.clone())).collect(),
+            versions,
+            sections,
+        };
+        self.send(&request, inputs.iter().map(payload));
+        self.sent = inputs.iter().map(|input| input.id).collect();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}

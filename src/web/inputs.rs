@@ -1,0 +1,143 @@
+//! What the reader has given. It lives only in this tab's memory.
+
+use js_sys::JsString;
+use wasm_bindgen::JsValue;
+use web_sys::File;
+
+pub const BOX_NAMES: [&str; 2] = ["Error output", "Plan JSON"];
+
+pub struct Input {
+    /// New for every new content, so that the worker knows what it has read.
+    pub id: u32,
+    pub name: String,
+    /// A string or a file.
+    pub content: JsValue,
+    pub slot: Slot,
+    /// Why it is kept but not read.
+    pub paused: Option<&'static str>,
+    pub taken_for: Option<(String, bool)>,
+}
+
+/// What one remove button removes.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Slot {
+    Box(usize),
+    Single(u32),
+    Folder(String),
+    Parent,
+}
+
+/// One slot, as the list of inputs shows it.
+#[derive(Clone, PartialEq)]
+pub struct Chip {
+    pub slot: Slot,
+    pub name: String,
+    pub detail: String,
+    pub has_problem: bool,
+    pub is_paused: bool,
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    all: Vec<Input>,
+    last_id: u32,
+}
+
+impl Inputs {
+    pub fn add(&mut self, name: String, content: JsValue, slot: Option<Slot>) {
+        self.last_id += 1;
+        let slot = slot.unwrap_or(Slot::Single(self.last_id));
+        self.all.push(Input { id: self.last_id, name, content, slot, paused: None, taken_for: None });
+    }
+
+    pub fn set_box(&mut self, index: usize, text: JsString) {
+        self.remove(&Slot::Box(index));
+        if text.trim().length() > 0 {
+            self.add(BOX_NAMES[index].to_owned(), text.into(), Some(Slot::Box(index)));
+            self.all.sort_by_key(|input| if let Slot::Box(index) = input.slot { index } else { BOX_NAMES.len() });
+        }
+    }
+
+    /// Files with a path came in a folder. A folder that is added again replaces itself.
+    pub fn add_files(&mut self, files: Vec<(String, File)>) {
+        let slot = |path: &str| path.split_once('/').map(|(folder, _)| Slot::Folder(folder.to_owned()));
+        let mut folders: Vec<Slot> = files.iter().filter_map(|(path, _)| slot(path)).collect();
+        folders.dedup();
+        self.all.retain(|input| !folders.contains(&input.slot));
+        for (path, file) in files {
+            let slot = slot(&path);
+            self.add(path, file.into(), slot);
+        }
+    }
+
+    pub fn remove(&mut self, slot: &Slot) {
+        self.all.retain(|input| input.slot != *slot);
+    }
+
+    pub fn clear(&mut self) {
+        self.all.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn active(&self) -> Vec<&Input> {
+        self.all.iter().filter(|input| input.paused.is_none()).collect()
+    }
+
+    pub fn active_mut(&mut self) -> impl Iterator<Item = &mut Input> {
+        self.all.iter_mut().filter(|input| input.paused.is_none())
+    }
+
+    pub fn name_of(&self, id: u32) -> &str {
+        self.all.iter().find(|input| input.id == id).map_or("", |input| &input.name)
+    }
+
+    pub fn pause(&mut self, id: u32, why: &'static str) {
+        self.all.iter_mut().filter(|input| input.id == id).for_each(|input| input.paused = Some(why));
+    }
+
+    pub fn resume(&mut self) {
+        self.all.iter_mut().for_each(|input| input.paused = None);
+    }
+
+    pub fn chips(&self) -> Vec<Chip> {
+        let chip = |inputs: &[Input]| {
+            let first = &inputs[0];
+            let taken = || inputs.iter().filter_map(|input| input.taken_for.as_ref());
+            let paused = inputs.iter().find_map(|input| input.paused);
+            let has_problem = taken().any(|(_, readable)| !readable);
+            let (name, detail) = match (&first.slot, &first.taken_for) {
+                (Slot::Folder(folder), _) => {
+                    let lock =
+                        taken().find(|(text, _)| text.starts_with("lock file")).map(|(text, _)| format!("; {text}"));
+                    (
+                        format!("{folder}/"),
+                        format!(
+                            "configuration: {}{}",
+                            crate::text::counted(inputs.len(), "file"),
+                            lock.unwrap_or_default()
+                        ),
+                    )
+                }
+                (_, None) => (first.name.clone(), "reading…".to_owned()),
+                _ => {
+                    let kinds: Vec<&str> =
+                        taken().map(|(text, _)| text.as_str()).filter(|text| !text.is_empty()).take(4).collect();
+                    let nothing = if has_problem { "could not be read" } else { "nothing found in it" };
+                    let name = if inputs.len() > 1 { "From this site".to_owned() } else { first.name.clone() };
+                    (name, if kinds.is_empty() { nothing.to_owned() } else { kinds.join("; ") })
+                }
+            };
+            Chip {
+                slot: first.slot.clone(),
+                name,
+                detail: paused.map_or(detail, str::to_owned),
+                has_problem,
+                is_paused: paused.is_some(),
+            }
+        };
+        self.all.chunk_by(|a, b| a.slot == b.slot).map(chip).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! The messages between the page and its worker. Each is an array: this header as JSON, then any large payloads,
+//! which stay JavaScript values so that the main thread never copies them into WebAssembly.
+
+use crate::report::view::View;
+use js_sys::Array;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Carries the team's pack, which may be empty.
+    Start,
+    /// Carries a string or a file for each input, or `undefined` for one that the worker has read already.
+    Diagnose {
+        inputs: Vec<(u32, String)>,
+        versions: Vec<(String, String)>,
+        sections: usize,
+    },
+    Export {
+        format: Export,
+        redact: bool,
+    },
+    /// A diagnosis of the embedding page's own inputs alone. Carries their texts.
+    ForParent {
+        names: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Export {
+    Markdown,
+    Issue,
+    Json,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Started {
+        pack_error: Option<String>,
+    },
+    Reading {
+        input: u32,
+        percent: u8,
+    },
+    Diagnosing,
+    Diagnosed {
+        view: Box<View>,
+        memory_bytes: u64,
+    },
+    /// Carries the text.
+    Exported {
+        format: Export,
+    },
+    /// Carries the report's JSON.
+    ForParent,
+}
+
+pub fn pack(header: &impl Serialize, payloads: impl IntoIterator<Item = JsValue>) -> Array {
+    let header = serde_json::to_string(header).expect("headers hold only strings, numbers and lists");
+    std::iter::once(header.into()).chain(payloads).collect()
+}
+
+pub fn unpack<T: DeserializeOwned>(message: &JsValue) -> Option<(T, Vec<JsValue>)> {
+    let mut parts = Array::from(message).into_iter();
+    Some((serde_json::from_str(&parts.next()?.as_string()?).ok()?, parts.collect()))
+}

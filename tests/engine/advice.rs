@@ -1,0 +1,150 @@
+//! The solver: which release, and what stands in the way.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+fn tags(address: &str) -> String {
+    final_plan(address, ".tags_all: new element \"k\" has appeared")
+}
+
+fn ecs() -> String {
+    final_plan("aws_ecs_task_definition.a", &changed(".container_definitions", "", "[]"))
+}
+
+fn requires(constraint: &str) -> String {
+    format!(
+        "terraform {{\n required_providers {{\n cloud = {{\n source = \"hashicorp/aws\"\n version = \"{constraint}\"\n }}\n }}\n}}\n"
+    )
+}
+
+fn pin(texts: &[&str]) -> Value {
+    diagnose(texts)["pins"][0].clone()
+}
+
+fn versions(pin: &Value) -> [&str; 4] {
+    ["status", "fixed_in", "upgrade_to", "hold_at"].map(|key| pin[key].as_str().unwrap_or("-"))
+}
+
+fn constraint(pin: &Value) -> &str {
+    pin["block"].as_str().unwrap().split("version = \"").nth(1).unwrap().split('"').next().unwrap()
+}
+
+#[test]
+fn nearby_faults_are_stepped_over() {
+    let pin = pin(&[&ecs(), &aws("5.59.0")]);
+    assert_eq!(versions(&pin), ["upgrade", "5.60.0", "5.63.0", "5.58.0"]);
+    assert_eq!(pin["exclude"], json!(["5.59.0", "5.61.0", "5.62.0"]));
+    assert_eq!(strings(&pin["strip"], "state"), ["works", "broken", "fixed", "other-fault", "fixed"]);
+    assert!(
+        mentions(&pin["caveats"], "dockerLabels")
+            && mentions(&pin["caveats"], "Going back")
+            && mentions(&pin["caveats"], "moves every provider")
+    );
+}
+
+#[test]
+fn a_fault_counts_only_for_the_resources_at_hand() {
+    let with_rule = pin(&[&ecs(), &aws("5.59.0"), "resource \"aws_security_group_rule\" \"a\" {}"]);
+    assert_eq!(with_rule["upgrade_to"], "5.73.0");
+}
+
+#[test]
+fn with_no_version_it_says_what_it_assumed() {
+    let pin = pin(&[&ecs()]);
+    assert_eq!((versions(&pin), &pin["current"]), (["upgrade", "5.60.0", "5.63.0", "5.58.0"], &json!(null)));
+    assert!(mentions(&pin["caveats"][0], "assumes"));
+}
+
+#[test]
+fn two_bugs_that_pull_apart_are_cleared_together() {
+    let no_default_tags = "provider \"aws\" {}";
+    let pin = pin(&[&tags("aws_vpc.a"), &tags("aws_ssm_parameter.b"), no_default_tags]);
+    assert_eq!(versions(&pin), ["upgrade", "3.39.0", "3.39.0", "3.32.0"]);
+    assert!(mentions(&pin["caveats"], "pull apart: 3.38.0"), "{pin:#}");
+}
+
+#[test]
+fn default_tags_change_the_answer() {
+    let (error, version) = (tags("aws_ssm_parameter.b"), aws("3.38.0"));
+    let unknown = pin(&[&error, &version]);
+    assert_eq!(versions(&unknown), ["upgrade", "3.39.0", "3.39.0", "3.37.0"]);
+    assert!(mentions(&unknown["caveats"], "`default_tags`, the fix is 5.0.0: go to 5.23.0"));
+    let known = pin(&[&error, &version, "provider \"aws\" {\n default_tags {\n tags = {}\n }\n}"]);
+    assert_eq!(versions(&known), ["upgrade", "5.0.0", "5.23.0", "3.37.0"]);
+    assert!(mentions(&known["caveats"], "major upgrade"));
+}
+
+#[test]
+fn someone_past_the_fix_is_told_so() {
+    let report = diagnose(&[&ecs(), &aws("5.70.0")]);
+    assert_eq!(versions(&report["pins"][0]), ["past-the-fix", "-", "-", "-"]);
+    assert!(mentions(&report["pins"][0]["advice"], "not that bug"));
+    assert_eq!(report["findings"][0]["causes"][0]["record"], json!(null));
+}
+
+#[test]
+fn a_release_before_the_bug_or_a_constraint_rules_it_out() {
+    for other in [aws("5.58.0"), requires("~> 4.0")] {
+        assert_eq!(versions(&pin(&[&ecs(), &other])), ["not-known", "-", "-", "-"]);
+    }
+}
+
+#[test]
+fn a_release_beyond_our_knowledge_is_not_called_safe() {
+    assert!(mentions(&pin(&[&ecs(), &aws("99.0.0")])["caveats"], "nothing is known of it"));
+}
+
+#[test]
+fn the_block_keeps_the_readers_other_bounds() {
+    for (own, expected) in [
+        ("~> 5", ">= 5.63.0, ~> 5, != 5.65.0, != 5.66.0"),
+        (">= 5.0, < 5.65, != 5.63.0", ">= 5.63.1, < 5.65, != 5.63.0"),
+        ("5.59.0", ">= 5.63.0, < 6.0.0, != 5.65.0, != 5.66.0"),
+    ] {
+        let pin = pin(&[&ecs(), &aws("5.59.0"), &requires(own)]);
+        assert_eq!(constraint(&pin), expected);
+        assert!(mentions(&pin["block"], "cloud = {"));
+    }
+}
+
+#[test]
+fn the_module_that_blocks_the_move_is_named() {
+    let report = diagnose_named(&[
+        ("apply.txt", &(ecs() + &aws("5.59.0"))),
+        ("main.tf", "module \"old\" {\n source = \"./old\"\n}\n"),
+        ("old/versions.tf", &requires("~> 5.59.0")),
+    ]);
+    let pin = &report["pins"][0];
+    assert_eq!(
+        pin["blocked_by"],
+        json!([{ "module": "module.old", "constraint": "~> 5.59.0", "source": { "input": "old/versions.tf", "line": 5 } }])
+    );
+    assert!(mentions(&pin["caveats"], "`module.old` requires"));
+}
+
+#[test]
+fn old_terraform_gets_its_steps() {
+    let pin = pin(&[&final_plan("acme_thing.a", ".rule: block count changed from 1 to 3"), "Terraform v0.12.31"]);
+    assert_eq!((&pin["component"], constraint(&pin)), (&json!("terraform"), ">= 0.15.2, != 1.5.0"));
+    assert!(mentions(&pin["caveats"], "Go through 0.13.7 and 0.14.11"));
+}
+
+#[test]
+fn opentofu_users_get_their_own_command() {
+    assert_eq!(pin(&[&ecs(), "OpenTofu v1.7.3"])["commands"], json!(["tofu init -upgrade"]));
+}
+
+#[test]
+fn a_module_is_advised_on_only_when_it_is_in_use() {
+    let error = final_plan(
+        "module.api.aws_lambda_function.this[0]",
+        &changed(".source_code_hash", &format!("{}=", "A".repeat(43)), &format!("{}=", "B".repeat(43))),
+    );
+    assert_eq!(versions(&pin(&[&error])), ["no-version-helps", "-", "-", "-"]);
+    let pin =
+        pin(&[&error, "module \"api\" {\n source = \"terraform-aws-modules/lambda/aws\"\n version = \"7.20.1\"\n}\n"]);
+    assert_eq!(
+        (&pin["component"], &pin["current"], &pin["fixed_in"]),
+        (&json!("terraform-aws-modules/lambda/aws"), &json!("7.20.1"), &json!("8.5.1"))
+    );
+}

@@ -1,0 +1,151 @@
+//! Builders for inputs, and the one way in which tests get a report.
+
+use plan_doctor::{Knowledge, Report};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub static KNOWLEDGE: LazyLock<Knowledge> = LazyLock::new(Knowledge::builtin);
+pub const BUG: &str = "This is a bug in the provider, which should be reported in the provider's own issue tracker.";
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn file(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
+}
+
+/// The entries of a folder of the repository, sorted.
+pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir(repository("").join(folder)).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn report(inputs: &[(&str, &[u8])]) -> Report {
+    let facts: Vec<_> = inputs.iter().map(|(name, bytes)| plan_doctor::read(name, bytes)).collect();
+    plan_doctor::diagnose(&facts, &KNOWLEDGE)
+}
+
+/// Also checks that every piece of HCL in the report parses, so every test checks that.
+pub fn to_json(report: &Report) -> Value {
+    fn check_hcl(json: &Value) {
+        for (key, value) in json.as_object().into_iter().flatten() {
+            if let ("hcl" | "block" | "hold_block", Some(hcl)) = (key.as_str(), value.as_str()) {
+                assert!(hcl_edit::parser::parse_body(hcl).is_ok(), "not HCL:\n{hcl}");
+            }
+            check_hcl(value);
+        }
+        json.as_array().into_iter().flatten().for_each(check_hcl);
+    }
+    let json = serde_json::from_str(&report.to_json()).unwrap();
+    check_hcl(&json);
+    json
+}
+
+pub fn diagnose_named(inputs: &[(&str, &str)]) -> Value {
+    to_json(&report(&inputs.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>()))
+}
+
+pub fn diagnose(texts: &[&str]) -> Value {
+    diagnose_named(&texts.iter().map(|text| ("input", *text)).collect::<Vec<_>>())
+}
+
+pub fn first_cause(texts: &[&str]) -> Value {
+    diagnose(texts)["findings"][0]["causes"][0].clone()
+}
+
+pub fn strings(list: &Value, key: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap_or("-").to_owned()).collect()
+}
+
+pub fn mentions(json: &Value, words: &str) -> bool {
+    json.to_string().contains(words)
+}
+
+/// The provider is the one that the resource type implies.
+fn provider_of(address: &str) -> String {
+    let resource_type = address.split('.').rev().find(|part| part.contains('_')).unwrap_or("acme_thing");
+    format!("registry.terraform.io/hashicorp/{}", resource_type.split('_').next().unwrap())
+}
+
+pub fn final_plan_detail(address: &str, provider: &str, difference: &str) -> String {
+    let lead = if difference.starts_with("changed the") { "" } else { "produced an invalid new value for " };
+    format!(
+        "When expanding the plan for {address} to include new values learned so far during apply, provider \"{provider}\" {lead}{difference}."
+    )
+}
+
+pub fn final_plan(address: &str, difference: &str) -> String {
+    format!(
+        "Error: Provider produced inconsistent final plan\n\n{}\n\n{BUG}\n",
+        final_plan_detail(address, &provider_of(address), difference)
+    )
+}
+
+pub fn result(address: &str, difference: &str) -> String {
+    format!(
+        "Error: Provider produced inconsistent result after apply\n\nWhen applying changes to {address}, provider \
+         \"provider[\\\"{}\\\"]\" produced an unexpected new value: {difference}.\n\n{BUG}\n",
+        provider_of(address)
+    )
+}
+
+pub fn changed(path: &str, was: &str, now: &str) -> String {
+    format!("{path}: was cty.StringVal({was:?}), but now cty.StringVal({now:?})")
+}
+
+pub fn aws(version: &str) -> String {
+    format!("+ provider registry.terraform.io/hashicorp/aws v{version}\n")
+}
+
+/// An entry of `resource_changes`. `change` needs only the fields that matter.
+pub fn change(address: &str, actions: &[&str], mut change: Value) -> Value {
+    change["actions"] = json!(actions);
+    json!({ "address": address, "provider_name": provider_of(address), "change": change })
+}
+
+/// An update that sets `input` and keeps `kept`.
+pub fn update(address: &str, input: &str, kept: Value) -> Value {
+    let (mut before, mut after) = (kept.clone(), kept);
+    (before[input], after[input]) = (json!("old"), json!("new"));
+    change(address, &["update"], json!({ "before": before, "after": after, "after_unknown": {} }))
+}
+
+/// A resource of the plan's configuration, with the references of each argument.
+pub fn declared(address: &str, arguments: &[(&str, &[&str])]) -> Value {
+    let expression = |references: &[&str]| {
+        if references.is_empty() { json!({ "constant_value": "x" }) } else { json!({ "references": references }) }
+    };
+    let expressions: serde_json::Map<_, _> =
+        arguments.iter().map(|(name, it)| ((*name).to_owned(), expression(it))).collect();
+    json!({ "address": address, "expressions": expressions })
+}
+
+pub fn plan_json(changes: &[Value], root_module: Value) -> Value {
+    json!({ "format_version": "1.2", "resource_changes": changes, "configuration": { "root_module": root_module } })
+}
+
+pub fn plan(changes: &[Value], resources: &[Value]) -> String {
+    plan_json(changes, json!({ "resources": resources })).to_string()
+}
+
+/// Breaks lines as Terraform does: at spaces only, never inside a word.
+pub fn wrap(text: &str, width: usize) -> String {
+    let wrap_line = |line: &str| {
+        let (mut wrapped, mut column) = (String::new(), 0);
+        for word in line.split(' ') {
+            if column > 0 {
+                let breaks = column + 1 + word.len() > width;
+                wrapped.push(if breaks { '\n' } else { ' ' });
+                column = if breaks { 0 } else { column + 1 };
+            }
+            wrapped.push_str(word);
+            column += word.len();
+        }
+        wrapped
+    };
+    text.lines().map(|line| if line.starts_with("Error:") { line.to_owned() } else { wrap_line(line) } + "\n").collect()
+}
