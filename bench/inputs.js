@@ -74,7 +74,7 @@ export function plan(resources) {
       const old = { ...values(n, type), ...(isCulprit && { value: "a", version: 41 }), ...(isVictim && { description: "config rev-41" }) };
       const updated = isVictim || n % 10 === 0;
       const next = updated ? { ...old, ...(isCulprit ? { value: "b" } : { enabled: false }) } : old;
-      const mask = { rule: [{ cidr_blocks: [false] }, { cidr_blocks: [false] }], tags: {}, tags_all: {}, ...(old.password ? { password: true } : {}) };
+      const mask = { rule: [{ cidr_blocks: [false] }, { cidr_blocks: [false] }], tags: {}, tags_all: {}, ...(type === "aws_db_instance" ? { password: true } : {}) };
       const common = { address: `${module}.${type}.${name}`, mode: "managed", type, name, provider_name: PROVIDER };
       const change = { actions: [updated ? "update" : "no-op"], before: old, after: next, after_unknown: {}, before_sensitive: mask, after_sensitive: mask };
       changes.push({ ...common, module_address: module, change });

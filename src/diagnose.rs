@@ -6,7 +6,7 @@ use crate::causes::{self, known_bug};
 use crate::input::Facts;
 use crate::input::log::errors::Diagnostic;
 use crate::input::syntax::address::Address;
-use crate::input::syntax::message::Template;
+use crate::input::syntax::template::Template;
 use crate::knowledge::Knowledge;
 use crate::knowledge::format::Kind;
 use crate::pins::{self, Subject};
@@ -40,7 +40,7 @@ pub fn diagnose(inputs: &[Facts], knowledge: &Knowledge) -> Report {
     let adopted = unnamed.filter(|_| !at_risk.is_empty()).map(|index| (index, at_risk.remove(0)));
     if let Some((index, (case, cause))) = &adopted {
         let mut cause = cause.clone();
-        cause.verdict = cause.verdict.replace("is set to meet", "probably met");
+        cause.verdict = cause.verdict.replace("is set to meet", "met");
         cause.assumptions.push(format!("the error is about {}, which the paste does not say", case.resource()));
         cause.settle = Need::WholeError.request(&cases[*index], None);
         findings[*index].causes.push(cause);

@@ -5,6 +5,7 @@ use crate::case::{Case, conditions, placeholder};
 use crate::causes::draft::Draft;
 use crate::causes::{dynamic_block, file_rewritten, known_bug, upstream_value};
 use crate::input::plan::change::{Action, Change};
+use crate::input::plan::configuration::quick_references;
 use crate::input::syntax::address::Address;
 use crate::input::syntax::path::Path;
 use crate::input::syntax::value::Value;
@@ -13,7 +14,7 @@ use crate::knowledge::record::Exposure;
 use crate::report::model::{Cause, Confidence};
 use crate::report::secrets::Secrets;
 use crate::stack::Stack;
-use crate::trace::arguments;
+use crate::trace::{End, Supplier, Trace, arguments};
 
 /// Each resource at risk, with its best cause. Without a plan, the configuration can only show what is possible.
 pub fn check<'c, 'a>(stack: &'c Stack<'a>, secrets: &'c Secrets<'a>) -> Vec<(Case<'c, 'a>, Cause)> {
@@ -34,8 +35,10 @@ pub fn check<'c, 'a>(stack: &'c Stack<'a>, secrets: &'c Secrets<'a>) -> Vec<(Cas
     if !stack.has_plan() {
         return stack.declared_resources().into_iter().filter_map(|address| examine(address, false)).collect();
     }
-    let suppliers: Vec<&Change> =
-        stack.changes.iter().copied().filter(|change| may_upset_readers(stack, change)).collect();
+    let suppliers = stack.changes.iter().filter(|change| may_upset_readers(stack, change));
+    let mut suppliers: Vec<&str> = suppliers.map(|change| change.resource_type()).collect();
+    suppliers.sort_unstable();
+    suppliers.dedup();
     let candidates = stack.changes.iter().filter(|change| change.action.is_planned_twice()).filter_map(|change| {
         let reads_upstream = !suppliers.is_empty() && may_read(stack, change, &suppliers);
         (reads_upstream || may_fail_alone(stack, change))
@@ -78,24 +81,15 @@ fn may_upset_readers(stack: &Stack, change: &Change) -> bool {
         || (stack.modules.has_files() && file_rewritten::writes_files(resource_type))
 }
 
-/// False when the plan's text of the resource's arguments names neither a supplier nor anything that could pass one on.
-fn may_read(stack: &Stack, change: &Change, suppliers: &[&Change]) -> bool {
+/// False when no reference in the plan's text of the resource leads to a supplier's type. It parses no value.
+fn may_read(stack: &Stack, change: &Change, supplying_types: &[&str]) -> bool {
     let Some(address) = change.address() else { return false };
-    let Some(json) = stack
-        .modules
-        .at(&address.modules)
-        .symbol(&address.local)
-        .map(|body| body.json())
-        .filter(|json| !json.is_empty())
-    else {
-        return true;
-    };
-    suppliers.len() > 16
-        || ["\"var.", "\"local.", "\"module.", "\"data.", "\"each."].iter().any(|start| json.contains(start))
-        || suppliers
-            .iter()
-            .filter_map(|supplier| supplier.address())
-            .any(|it| json.contains(&it.local) || change.depends_on(&it.local))
+    let declaration = stack.modules.at(&address.modules).symbol(&address.local);
+    let Some(references) = declaration.and_then(|body| quick_references(body.json())) else { return true };
+    let trace = Trace::of_references(stack, address.modules.as_slice().into(), &references);
+    let supplies =
+        |end: &End| matches!(&end.supplier, Supplier::Resource(it, _) if supplying_types.contains(&it.resource_type()));
+    trace.has_gap || trace.ends.iter().any(supplies) || supplying_types.iter().any(|it| change.depends_on(it))
 }
 
 fn by_record(case: &Case) -> Vec<Draft> {

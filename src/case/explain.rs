@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::input::syntax::leaf::{Form, Leaf};
-use crate::input::syntax::message::Template;
+use crate::input::syntax::template::Template;
 use crate::input::syntax::value::Value;
 use crate::knowledge::format::Kind;
 use crate::report::diff;

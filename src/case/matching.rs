@@ -1,6 +1,8 @@
 //! Compares a case with the records of known bugs.
 
 use super::{Case, conditions};
+use crate::input::config::expr::Expr;
+use crate::input::plan::change::Change;
 use crate::input::source::Source;
 use crate::input::syntax::leaf::{Form, Leaf};
 use crate::input::syntax::path::Path;
@@ -21,6 +23,8 @@ pub struct Match<'a> {
     /// `None` when the version is not known.
     pub exposure: Option<Exposure>,
     pub leaf: Option<&'a Leaf>,
+    /// The planned change that the conditions were tested on.
+    pub change: Option<&'a Change>,
     /// The error shows all that the record asks of it.
     pub signature_seen: bool,
     pub met: Vec<&'a Condition>,
@@ -52,7 +56,8 @@ pub fn failing<'a>(case: &Case<'_, 'a>) -> Vec<Match<'a>> {
     let found = fitting.filter_map(|(record, component)| {
         let compared = case.leaves.iter().filter_map(|&leaf| Some((Some(leaf), signature(case, record, leaf)?)));
         let (leaf, signature_seen) = if case.leaves.is_empty() {
-            (None, record.pattern.attributes.is_empty() && record.pattern.shapes.is_empty())
+            let is_whole = case.errors.iter().any(|error| !error.is_cut_short());
+            (None, is_whole && record.pattern.attributes.is_empty() && record.pattern.shapes.is_empty())
         } else {
             compared.rev().max_by_key(|(_, seen)| *seen)?
         };
@@ -68,7 +73,8 @@ fn signature(case: &Case, record: &Record, leaf: &Leaf) -> Option<bool> {
     pattern.covers_attribute(&leaf.path.dotted()).then_some(())?;
     let hides_values = leaf.form == Form::Unread || leaf.has_shape(Shape::Sensitive);
     let mut seen = pattern.shapes.is_empty() || leaf.has_any_shape(&pattern.shapes);
-    if !seen && !hides_values && !(leaf.cut && leaf.form == Form::Changed && leaf.planned.is_none()) {
+    let stops_before_values = leaf.cut && leaf.form == Form::Changed && leaf.planned.is_none();
+    if !(seen || hides_values || stops_before_values) {
         return None;
     }
     for (expression, side) in [(&pattern.planned, &leaf.planned), (&pattern.actual, &leaf.actual)] {
@@ -114,7 +120,17 @@ impl<'a> Match<'a> {
                 None => assumed.push(condition),
             }
         }
-        Some(Self { record, component, version, exposure, leaf, signature_seen: false, met, assumed })
+        Some(Self {
+            record,
+            component,
+            version,
+            exposure,
+            leaf,
+            change: case.change,
+            signature_seen: false,
+            met,
+            assumed,
+        })
     }
 
     /// Whether the record singles this error out, or would fit a great many.
@@ -141,7 +157,7 @@ impl<'a> Match<'a> {
         let all_shown = self.assumed.is_empty() && (self.met.is_empty() || case.change.is_some());
         Some(match self.exposure {
             Some(Exposure::Fixed | Exposure::Before) => return None,
-            None if record.pattern.hint => return None,
+            _ if record.pattern.hint && !(self.signature_seen && self.exposure.is_some()) => return None,
             _ if is_about_anything
                 && self.met.is_empty()
                 && !self.assumed.is_empty()
@@ -178,10 +194,7 @@ pub fn version_in_use(case: &Case, component: &str) -> Option<(Version, Source)>
 }
 
 /// The name of the `module` block that calls this registry module on the way to the resource, and its `version`.
-pub fn module_call<'a>(
-    case: &Case<'_, 'a>,
-    component: &str,
-) -> Option<(String, Option<&'a crate::input::config::expr::Expr>)> {
+pub fn module_call<'a>(case: &Case<'_, 'a>, component: &str) -> Option<(String, Option<&'a Expr>)> {
     let path = &case.address.as_ref().filter(|_| kind_of(component) == ComponentKind::Module)?.modules;
     (1..=path.len()).find_map(|depth| {
         let call = case.stack.modules.call(&path[..depth])?;

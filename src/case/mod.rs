@@ -11,9 +11,9 @@ use crate::input::plan::change::Change;
 use crate::input::source::Source;
 use crate::input::syntax::address::Address;
 use crate::input::syntax::leaf::{Form, Leaf};
-use crate::input::syntax::message::Template;
 use crate::input::syntax::path::{Path, Step};
-use crate::input::syntax::value::Value;
+use crate::input::syntax::template::Template;
+use crate::input::syntax::value::{Value, quoted};
 use crate::knowledge::display_name;
 use crate::knowledge::format::{Kind, Shape};
 use crate::report::model::Evidence;
@@ -164,6 +164,19 @@ impl<'c, 'a> Case<'c, 'a> {
         let holds =
             |error: &&&Diagnostic| error.message.leaf.as_ref().zip(leaf).is_some_and(|(a, b)| std::ptr::eq(a, b));
         cite(text, self.errors.iter().find(holds).or(self.errors.first()).map(|error| &error.source))
+    }
+
+    /// Evidence that quotes the attribute's expression: from the files, or as the plan lists its references.
+    pub fn cite_expression(&self, trace: &Trace, text: impl Into<String>) -> Evidence {
+        let Some(plan) = self.stack.plans().next().filter(|_| trace.source().is_none()) else {
+            return cite(text, trace.source());
+        };
+        let references = trace.starts.iter().flat_map(|start| start.descendants()).flat_map(|part| &part.references);
+        let references: Vec<String> = references.take(12).map(|reference| quoted(&reference.bare())).collect();
+        Evidence {
+            quote: Some(format!("\"references\": [{}]", references.join(", "))),
+            ..cite(text, Some(&plan.source))
+        }
     }
 
     /// Evidence that quotes what the plan says of one attribute.

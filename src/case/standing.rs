@@ -4,9 +4,9 @@ use super::{Case, cite, conditions};
 use crate::input::log::events::Operation;
 use crate::input::plan::change::Action;
 use crate::input::syntax::leaf::Form;
-use crate::input::syntax::message::Template;
+use crate::input::syntax::template::Template;
 use crate::knowledge::format::Kind;
-use crate::report::model::{Standing, State, Step};
+use crate::report::model::{Outcome, Standing, Step};
 use crate::text::shell_word;
 
 pub fn standing(case: &Case) -> Standing {
@@ -17,14 +17,14 @@ pub fn standing(case: &Case) -> Standing {
     let resource = case.resource();
     let (state, steps) = match (case.kind, case.template()) {
         (Kind::InconsistentFinalPlan | Kind::InconsistentFunctionResult, _) if destroyed.is_some() => (
-            State::Destroyed,
+            Outcome::Destroyed,
             vec![Step::say(format!(
                 "The old {resource} is already destroyed and its replacement was not created. It is down until an apply gets through."
             ))],
         ),
         (Kind::InconsistentFinalPlan | Kind::InconsistentFunctionResult, _) => not_sent(case),
         (_, Some(Template::ObjectAfterDestroy)) => (
-            State::NotKnown,
+            Outcome::NotKnown,
             vec![Step::say(format!(
                 "The destroy was sent, but {resource} is still in the state. Check whether the real object is gone."
             ))],
@@ -32,36 +32,36 @@ pub fn standing(case: &Case) -> Standing {
         (Kind::InconsistentResult | Kind::InvalidResultObject, _)
         | (_, Some(Template::InvalidAfterApply | Template::NilAfterApply)) => sent(case),
         (Kind::InvalidPlan | Kind::InvalidObject, _) => {
-            (State::Untouched, vec![Step::say(format!("Nothing was applied to {resource}."))])
+            (Outcome::Untouched, vec![Step::say(format!("Nothing was applied to {resource}."))])
         }
-        _ => (State::Untouched, vec![Step::say("Terraform stopped before it changed anything.")]),
+        _ => (Outcome::Untouched, vec![Step::say("Terraform stopped before it changed anything.")]),
     };
     let evidence = destroyed.map(|event| cite("The log shows the old object destroyed.", Some(&event.source)));
     Standing { state, steps, evidence }
 }
 
-fn not_sent(case: &Case) -> (State, Vec<Step>) {
+fn not_sent(case: &Case) -> (Outcome, Vec<Step>) {
     let resource = case.resource();
     let destroys_first = case.change.map(|change| change.action == Action::Replace && !change.creates_first);
     let (state, text) = match destroys_first {
         Some(true) if !case.stack.has_events() => (
-            State::NotKnown,
+            Outcome::NotKnown,
             format!(
                 "The plan replaces {resource} and destroys first, so the old object is probably gone. The new one was not created."
             ),
         ),
         None if !case.stack.has_events() => (
-            State::NotKnown,
+            Outcome::NotKnown,
             format!(
                 "The change to {resource} was not sent. If it was being replaced, the old object may be destroyed already: look above the error for \"Destruction complete\"."
             ),
         ),
-        _ => (State::Untouched, format!("The change to {resource} was not sent, so it is as it was.")),
+        _ => (Outcome::Untouched, format!("The change to {resource} was not sent, so it is as it was.")),
     };
     (state, vec![Step::say(text)])
 }
 
-fn sent(case: &Case) -> (State, Vec<Step>) {
+fn sent(case: &Case) -> (Outcome, Vec<Step>) {
     let (resource, tool) = (case.resource(), case.command());
     let address = shell_word(case.address.as_ref().map_or("ADDRESS", |address| address.as_str()));
     let nothing_saved = case.leaves.iter().any(|leaf| leaf.form == Form::NowAbsent && leaf.path.is_root())
@@ -81,24 +81,26 @@ fn sent(case: &Case) -> (State, Vec<Step>) {
     };
     match (conditions::action(case), nothing_saved) {
         (Some("update"), true) => (
-            State::Changed,
+            Outcome::Changed,
             vec![Step::say(format!("The update of {resource} was sent, but the state keeps the old values."))],
         ),
         (Some("update"), false) => (
-            State::Changed,
+            Outcome::Changed,
             vec![Step::say(format!("{resource} was updated, and the state holds what the provider returned."))],
         ),
         (Some(_), true) => (
-            State::MissingFromState,
+            Outcome::MissingFromState,
             vec![import(&format!("{resource} was probably created, but it is not in the state."))],
         ),
-        (Some(_), false) => (State::Tainted, vec![untaint(&format!("{resource} was created, and is marked tainted."))]),
+        (Some(_), false) => {
+            (Outcome::Tainted, vec![untaint(&format!("{resource} was created, and is marked tainted."))])
+        }
         (None, true) => (
-            State::NotKnown,
+            Outcome::NotKnown,
             vec![import(&format!("If this was a create, {resource} probably exists but is not in the state."))],
         ),
         (None, false) => (
-            State::NotKnown,
+            Outcome::NotKnown,
             vec![untaint(&format!("The change was made and saved. If it was a create, {resource} is marked tainted."))],
         ),
     }

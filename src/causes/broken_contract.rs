@@ -3,7 +3,8 @@
 use super::Rule;
 use super::draft::{Draft, Need};
 use crate::case::Case;
-use crate::input::syntax::message::Template;
+use crate::input::config::expr::Call;
+use crate::input::syntax::template::Template;
 use crate::knowledge::format::{Kind, Origin, Retry};
 use crate::report::model::{Confidence, Footing, Step};
 use crate::text::{clip, code};
@@ -19,12 +20,10 @@ pub const RULE: Rule = Rule {
 fn check(case: &Case) -> Vec<Draft> {
     let leaf = case.leaves.first().copied();
     let (origin, verdict) = match (case.template(), case.kind) {
-        (Some(Template::FunctionResult { function }), _) if !crate::input::config::expr::Call::reads_file(function) => {
-            (
-                Origin::Provider,
-                format!("The provider function {} gave two answers to the same arguments.", code(clip(function, 80))),
-            )
-        }
+        (Some(Template::FunctionResult { function }), _) if !Call::reads_file(function) => (
+            Origin::Provider,
+            format!("The provider function {} gave two answers to the same arguments.", code(clip(function, 80))),
+        ),
         (Some(Template::ActionArguments), _) => {
             (Origin::Core, format!("The arguments of {} changed during the apply.", case.resource()))
         }

@@ -3,6 +3,7 @@
 use super::Rule;
 use crate::case::Case;
 use crate::input::syntax::leaf::Leaf;
+use crate::knowledge::format::ComponentKind;
 use crate::knowledge::format::{Origin, Retry};
 use crate::knowledge::kind_of;
 use crate::report::model::{Cause, Confidence, Evidence, Footing, Link, Step, Tracker};
@@ -85,7 +86,8 @@ impl Draft {
 
     /// The usual first step, when the second run starts from settled values.
     pub fn apply_again(self, case: &Case, why: &str) -> Self {
-        let command = format!("{0} plan -out=tfplan && {0} apply tfplan", case.command());
+        // Not a saved plan, which would be applied without being shown first.
+        let command = format!("{} apply", case.command());
         self.retry(Retry::Passes).step(Step::run(format!("Plan and apply again: {why}"), command))
     }
 
@@ -93,7 +95,7 @@ impl Draft {
     pub fn apply_first(self, case: &Case, supplier: Option<&str>) -> Self {
         match supplier {
             Some(address) => self.step(Step::run(
-                "Or apply the resource that supplies the value first, so that the next plan knows it:",
+                "To avoid it on this version, first apply the resource that supplies the value:",
                 format!("{} apply -target={}", case.command(), shell_word(address)),
             )),
             None => self,
@@ -146,13 +148,11 @@ impl Need {
         let (missing, text, command) = match self {
             Self::WholeError => (
                 !case.errors.is_empty() && case.errors.iter().all(|error| error.is_cut_short()),
-                "The whole error, which names the resource, the attribute and both values. Without colour it is never cut:",
+                "The whole error, which names the resource, the attribute and both values. Terraform never shortens it when colour is off:",
                 format!("{tool} apply -no-color 2>&1 | tee apply.txt"),
             ),
             Self::Version => (
-                component.is_some_and(|it| {
-                    kind_of(it) != crate::knowledge::format::ComponentKind::Module && stack.versions.of(it).is_none()
-                }),
+                component.is_some_and(|it| kind_of(it) != ComponentKind::Module && stack.versions.of(it).is_none()),
                 "The versions in use:",
                 format!("{tool} version"),
             ),

@@ -5,7 +5,7 @@ use super::draft::{Draft, Need};
 use crate::case::{Case, cite};
 use crate::input::config::expr::Call;
 use crate::input::syntax::leaf::{Form, Leaf};
-use crate::input::syntax::message::Template;
+use crate::input::syntax::template::Template;
 use crate::knowledge::format::{Kind, Origin, Retry};
 use crate::report::model::{Confidence, Footing, Step};
 use crate::text::{clip, code, holds_word};
@@ -87,7 +87,7 @@ fn draft(case: &Case, confidence: Confidence, subject: &str) -> Draft {
     RULE.draft(Origin::Environment, confidence, verdict)
         .retry(Retry::Passes)
         .step(Step::say("Build the file once, before the plan, and hand that same file to the apply job together with the saved plan."))
-        .step(Step::run("To get through now, plan and apply in one job, with no build in between:", format!("{tool} plan -out=tfplan && {tool} apply tfplan")))
+        .step(Step::run("To get through now, plan and apply in one job, with no build in between:", format!("{tool} apply")))
         .settled_by(&[Need::Configuration, Need::Plan])
 }
 

@@ -6,8 +6,8 @@ use crate::case::{Case, cite};
 use crate::input::config::expr::{Call, Expr};
 use crate::input::plan::change::Action;
 use crate::input::syntax::address::Address;
-use crate::input::syntax::message::Template;
 use crate::input::syntax::path::Path;
+use crate::input::syntax::template::Template;
 use crate::knowledge::format::{Kind, Origin};
 use crate::report::model::{Confidence, Footing, Step};
 use crate::text::{code, hcl_name};
@@ -69,9 +69,9 @@ pub fn find(case: &Case, path: &Path) -> Option<Draft> {
             let mut draft = draft(case, path, &writer, function);
             draft.cause.evidence.insert(
                 0,
-                cite(
+                case.cite_expression(
+                    &trace,
                     format!("{} reads the file that {} writes.", case.attribute(path), code(writer.as_str())),
-                    trace.source(),
                 ),
             );
             draft.cause.path = [vec![writer.to_string()], case.route(&trace, end, path)].concat();

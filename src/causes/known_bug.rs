@@ -5,10 +5,11 @@ use super::unknown_input;
 use crate::case::matching::{self, Match};
 use crate::case::{Case, cite, conditions};
 use crate::input::syntax::path::Path;
-use crate::knowledge::format::{ComponentKind, Origin, Record, Retry, Test};
+use crate::knowledge::format::{ComponentKind, Condition, Origin, Record, Retry, Test};
 use crate::knowledge::record::Exposure;
 use crate::knowledge::{display_name, kind_of};
 use crate::report::model::{Confidence, Link, RuledOut, Step};
+use crate::text::hcl_name;
 use crate::text::listed;
 
 /// The records that fit the case's errors, and those that would but for being fixed.
@@ -41,7 +42,12 @@ pub fn ruled_out(found: &Match) -> Option<RuledOut> {
         found.record.affected.iter().filter_map(|range| range.fixed.as_ref()).rfind(|fixed| *fixed <= version)?;
     let (name, title) = (display_name(&found.component), &found.record.title);
     let text = format!("\"{title}\" was fixed in {name} {fixed}. You are on {version}, so this is not that bug.");
-    Some(RuledOut { record: found.record.id.clone(), component: found.component.clone(), text })
+    Some(RuledOut {
+        record: found.record.id.clone(),
+        component: found.component.clone(),
+        fixed_in: fixed.to_string(),
+        text,
+    })
 }
 
 pub fn draft(case: &Case, found: &Match, path: &Path, confidence: Confidence) -> Draft {
@@ -59,13 +65,15 @@ pub fn draft(case: &Case, found: &Match, path: &Path, confidence: Confidence) ->
     let itself = if is_core { " itself" } else { "" };
     let meets = if case.errors.is_empty() { "is set to meet" } else { "met" };
     let verdict = format!(
-        "{} {meets} {what} {}{version}{itself}. {}.",
+        "{} {meets} {what} {}{version}{itself}: {}.",
         case.resource(),
         display_name(&found.component),
-        record.title.trim_end_matches('.')
+        as_clause(&record.title)
     );
     let mut draft = Draft::new([&record.id, &record.title, &record.explanation], origin, confidence, verdict);
-    draft = with_record(draft, case, found).settled_by(&[Need::Version, Need::Plan, Need::Configuration]);
+    let needs: &[Need] =
+        if found.assumed.is_empty() { &[Need::Version] } else { &[Need::Version, Need::Plan, Need::Configuration] };
+    draft = with_record(draft, case, found).settled_by(needs);
 
     if record.pattern.conditions.iter().any(|it| it.test == Test::DynamicBlock) && !path.is_root() {
         return super::dynamic_block::explain(draft, case, path);
@@ -102,8 +110,14 @@ pub fn with_record(mut draft: Draft, case: &Case, found: &Match) -> Draft {
     }
     let met: Vec<String> = found.met.iter().map(|condition| conditions::describe(condition)).collect();
     if !met.is_empty() {
-        let source = case.change.map(|change| &change.source);
-        cause.evidence.push(cite(format!("Your inputs show that {}.", listed(&met)), source));
+        let text = format!("Your inputs show that {}.", listed(&met));
+        let is_about_attribute = |it: &&&Condition| !matches!(it.test, Test::Action | Test::Calls | Test::Module);
+        let attribute =
+            found.met.iter().filter(is_about_attribute).find_map(|it| it.arguments.first()).map(|name| Path::of(name));
+        cause.evidence.push(match found.change {
+            Some(change) => case.cite_plan(change, &attribute.unwrap_or_default(), text),
+            None => cite(text, None),
+        });
     }
     cause.assumptions.extend(
         found
@@ -120,8 +134,14 @@ pub fn with_record(mut draft: Draft, case: &Case, found: &Match) -> Draft {
     draft
 }
 
+/// A title that continues a sentence. Any other first word may be a name.
+pub fn as_clause(title: &str) -> String {
+    let (first, rest) = title.trim_end_matches('.').split_once(' ').unwrap_or((title, ""));
+    format!("{} {rest}", if matches!(first, "A" | "An" | "The") { first.to_lowercase() } else { first.to_owned() })
+}
+
 fn snippet(record: &Record, case: &Case) -> Option<String> {
-    let name = crate::text::hcl_name(case.address.as_ref().map_or("", |address| address.name()), "this");
+    let name = hcl_name(case.address.as_ref().map_or("", |address| address.name()), "this");
     record.snippet.as_ref().map(|hcl| hcl.replace("NAME", name))
 }
 

@@ -3,7 +3,7 @@
 use super::Rule;
 use super::draft::Draft;
 use crate::case::Case;
-use crate::input::syntax::message::{LockItem, Template};
+use crate::input::syntax::template::{LockItem, Template};
 use crate::knowledge::format::{Kind, Origin, Retry};
 use crate::report::model::{Confidence, Step};
 use crate::text::{clip, code};

@@ -5,6 +5,7 @@ use super::draft::{Draft, Need};
 use crate::case::Case;
 use crate::input::syntax::leaf::{Form, Leaf};
 use crate::input::syntax::value::Value;
+use crate::knowledge::format::Kind;
 use crate::knowledge::format::{Origin, Retry};
 use crate::report::model::{Confidence, Footing, Step};
 
@@ -46,11 +47,7 @@ fn check(case: &Case) -> Vec<Draft> {
     RULE.draft(Origin::Provider, if is_noise { Confidence::Possible } else { Confidence::Likely }, verdict)
         .footing(if is_noise { Footing::Hint } else { Footing::Traced })
         .seen(case, Some(leaf), format!("Apart from {what}, the values are equal."))
-        .retry(if case.kind == crate::knowledge::format::Kind::InconsistentFinalPlan {
-            Retry::NotKnown
-        } else {
-            Retry::Fails
-        })
+        .retry(if case.kind == Kind::InconsistentFinalPlan { Retry::NotKnown } else { Retry::Fails })
         .step(Step::say(remedy))
         .settled_by(&[Need::Version])
         .alone()

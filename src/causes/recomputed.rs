@@ -2,6 +2,7 @@
 
 use super::Rule;
 use super::draft::{Draft, Need};
+use crate::case::merged_from;
 use crate::case::{Case, cite};
 use crate::input::syntax::leaf::{Form, Leaf};
 use crate::knowledge::format::{Kind, Origin, Shape};
@@ -20,7 +21,7 @@ fn check(case: &Case) -> Vec<Draft> {
     let is_own = |leaf: &Leaf| {
         !leaf.path.is_root()
             && case.configures(&leaf.path) == Some(false)
-            && leaf.path.first_name().and_then(crate::case::merged_from).is_none()
+            && leaf.path.first_name().and_then(merged_from).is_none()
     };
     let is_constant = |leaf: &Leaf| {
         let trace = case.trace(&leaf.path);

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::{Rule, unknown_input};
 use crate::case::Case;
 use crate::input::syntax::leaf::Form;
+use crate::input::syntax::leaf::Leaf;
 use crate::knowledge::format::{Kind, Origin};
 use crate::report::model::{Confidence, Step};
 
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Draft> {
-    let grew = |leaf: &crate::input::syntax::leaf::Leaf| matches!(leaf.form, Form::SetLength | Form::BlockSetLength);
+    let grew = |leaf: &Leaf| matches!(leaf.form, Form::SetLength | Form::BlockSetLength);
     let Some(leaf) = case.leaf(Kind::InconsistentFinalPlan, grew) else { return Vec::new() };
     let Some((planned, actual)) = leaf.scalars().filter(|(planned, _)| *planned != "0") else { return Vec::new() };
     let verdict =

@@ -3,7 +3,7 @@
 use super::Rule;
 use super::draft::Draft;
 use crate::case::Case;
-use crate::input::syntax::message::Template;
+use crate::input::syntax::template::Template;
 use crate::knowledge::format::{Kind, Origin};
 use crate::report::model::{Confidence, Step};
 

@@ -2,7 +2,8 @@
 
 use super::Rule;
 use super::draft::{Draft, Need};
-use crate::case::{Case, cite};
+use crate::case::Case;
+use crate::case::merged_from;
 use crate::input::syntax::leaf::{Form, Leaf};
 use crate::input::syntax::path::Path;
 use crate::input::syntax::value::Value;
@@ -65,7 +66,7 @@ pub fn with_remedy(draft: Draft, case: &Case, path: &Path, late: Option<LateValu
         Some(late) => late.explain(draft, case, path),
         None => draft.step(Step::say(format!(
             "To keep it from coming back, give {} only values that are known at plan time. Look for attributes of resources that the run creates, `timestamp()`, and data sources behind a `depends_on`.",
-            code(path.first_name().map(|name| crate::case::merged_from(name).unwrap_or(name)).unwrap_or_default())
+            code(path.first_name().map(|name| merged_from(name).unwrap_or(name)).unwrap_or_default())
         ))),
     }
 }
@@ -90,7 +91,7 @@ pub fn late_value(case: &Case, path: &Path) -> Option<LateValue> {
         _ => None,
     };
     let text = format!("{} depends on {}, which is unknown at plan time.", case.attribute(path), code(end.label()));
-    let evidence = cite(text, trace.source().or(case.change.map(|change| &change.source)));
+    let evidence = case.cite_expression(&trace, text);
     Some(LateValue {
         label: end.label(),
         supplier,

@@ -2,6 +2,7 @@
 
 use crate::Knowledge;
 use crate::knowledge::format::Record;
+use crate::knowledge::short_name;
 use crate::knowledge::version::Version;
 use crate::text::{holds_word, printable};
 
@@ -79,7 +80,7 @@ fn date(line: &str) -> Option<String> {
 
 /// A record with this fix release covers the line if it has one of its resource types, or the line names none.
 fn covers(record: &Record, version: &Version, line: &str) -> bool {
-    let prefix = format!("{}_", crate::knowledge::short_name(&record.component));
+    let prefix = format!("{}_", short_name(&record.component));
     let mut types =
         line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.starts_with(&prefix)).peekable();
     let is_same_subject = match types.peek() {

@@ -12,6 +12,7 @@ use super::syntax::provider;
 use super::version_fact::{VersionFact, Witness};
 use crate::knowledge::display_name;
 use crate::knowledge::version::Version;
+use crate::text::code;
 use crate::text::counted;
 use std::sync::Arc;
 
@@ -53,7 +54,7 @@ impl Facts {
                 let source = Source { input: facts.name.clone(), line: 1, quote: format!("{component} {version}") };
                 facts.versions.push(VersionFact { component, version, witness: Witness::Reader, source });
             }
-            None => facts.refuse(format!("{} is not a version. Write it like `5.59.0`.", crate::text::code(version))),
+            None => facts.refuse(format!("{} is not a version. Write it like `5.59.0`.", code(version))),
         }
         facts
     }

@@ -8,6 +8,8 @@ pub mod source;
 pub mod syntax;
 pub mod version_fact;
 
+use crate::text::head;
+use crate::text::tail;
 pub use facts::Facts;
 use source::Document;
 
@@ -33,7 +35,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Facts {
     if text.trim_start().is_empty() && !config::is_config_name(name) {
         return Facts::refusal(name, format!("This input is empty. {WHAT_TO_PASTE}"));
     }
-    if crate::text::head(&text, 512).matches('\0').count() > 2 {
+    if head(&text, 512).matches('\0').count() > 2 {
         let why = "This is not text that can be read: it is binary, compressed, or UTF-16 with no byte-order mark. \
                    Unpack it or save it as UTF-8.";
         return Facts::refusal(name, why);
@@ -80,14 +82,16 @@ fn note_limits(facts: &mut Facts) {
 
 /// Output of a run that went well is no mistake; text that has nothing to do with Terraform is.
 fn note_nothing_found(text: &str, facts: &mut Facts) {
-    let ends = [crate::text::head(text, 1 << 16), crate::text::tail(text, 1 << 16)].concat().to_ascii_lowercase();
+    let ends = [head(text, 1 << 16), tail(text, 1 << 16)].concat().to_ascii_lowercase();
     if ["apply complete", "no changes.", "destroy complete", "successfully initialized"]
         .iter()
         .any(|it| ends.contains(it))
     {
         return;
     }
-    if !text.trim_start().starts_with(['{', '[', '<'])
+    if ["\"provider_name\":", "\"provider_config_key\":"].iter().any(|key| ends.contains(key)) {
+        facts.refuse("This is plan JSON with its start cut off. Add the whole output of `terraform show -json tfplan` as a file.");
+    } else if !text.trim_start().starts_with(['{', '[', '<'])
         && ["terraform", "tofu", "error"].iter().any(|it| ends.contains(it))
     {
         facts.note(format!("No error of the kind that Plan Doctor diagnoses is in this text. {WHAT_TO_PASTE}"));

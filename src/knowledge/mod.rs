@@ -8,6 +8,7 @@ pub mod format;
 pub mod record;
 pub mod version;
 
+use crate::text::head;
 use format::{Component, ComponentKind, Pack, Record, Release, Runbook};
 use regex::Regex;
 use std::collections::HashMap;
@@ -116,7 +117,7 @@ impl Knowledge {
     /// Whether a record's `planned` or `actual` expression matches the text.
     pub(crate) fn expression_matches(&self, expression: &str, text: &str) -> bool {
         let compiled = self.expressions.get(expression).map(|cell| cell.get_or_init(|| Regex::new(expression).ok()));
-        compiled.and_then(Option::as_ref).is_some_and(|regex| regex.is_match(crate::text::head(text, 1 << 16)))
+        compiled.and_then(Option::as_ref).is_some_and(|regex| regex.is_match(head(text, 1 << 16)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::solver::{Solution, Solver};
 use crate::case::conditions;
+use crate::causes::known_bug::as_clause;
 use crate::knowledge::format::{ComponentKind, Record};
 use crate::knowledge::record::Exposure;
 use crate::knowledge::version::Version;
@@ -41,7 +42,7 @@ pub fn all(solver: &Solver, solution: &Solution, pin: &Pin) -> Vec<String> {
 }
 
 fn sentence(record: &Record) -> String {
-    format!("{}.", record.title.trim_end_matches('.'))
+    format!("{}.", as_clause(&record.title))
 }
 
 /// One bug's fix lies inside another's range: 3.38.0 cures a VPC and breaks an SSM parameter.

@@ -58,9 +58,9 @@ fn standing_conditions_hold(case: &Case, record: &Record) -> Option<bool> {
     // An unplanned change hurts only where something reads it.
     let mut shown = record.pattern.role != Role::Upstream;
     for condition in &record.pattern.conditions {
-        let is_lasting = !matches!(condition.test, Test::Action | Test::Changes | Test::Empty)
-            && !(condition.negated && condition.test == Test::Unknown);
-        match is_lasting.then(|| conditions::holds(case, condition, &Path::default(), None)) {
+        let is_passing = matches!(condition.test, Test::Action | Test::Changes | Test::Empty)
+            || (condition.negated && condition.test == Test::Unknown);
+        match (!is_passing).then(|| conditions::holds(case, condition, &Path::default(), None)) {
             Some(Some(false)) => return None,
             Some(None) if !condition.negated => shown = false,
             _ => {}

@@ -7,6 +7,8 @@ mod solver;
 mod strip;
 
 use crate::case::Case;
+use crate::case::matching::version_in_use;
+use crate::knowledge::format::Kind;
 use crate::knowledge::format::{ComponentKind, Origin, Record};
 use crate::knowledge::version::Version;
 use crate::knowledge::{display_name, kind_of};
@@ -39,8 +41,7 @@ fn pin<'a>(stack: &Stack<'a>, component: &str, members: &[&Subject<'_, '_, 'a>])
     let (recorded, others): (Vec<&Subject>, Vec<&Subject>) =
         members.iter().partition(|it| it.causes[0].record.is_some());
     let served = if recorded.is_empty() { &others } else { &recorded };
-    let current =
-        served.iter().take(50).find_map(|it| crate::case::matching::version_in_use(it.case, component)).map(|it| it.0);
+    let current = served.iter().take(50).find_map(|it| version_in_use(it.case, component)).map(|it| it.0);
     let latest = stack.knowledge.releases(component).last();
     let mut pin = Pin {
         component: component.to_owned(),
@@ -79,10 +80,8 @@ fn pin<'a>(stack: &Stack<'a>, component: &str, members: &[&Subject<'_, '_, 'a>])
 /// `None` for errors about the state or the lock file, whose remedy is not a matter of bugs and releases.
 fn without_record(pin: &mut Pin, members: &[&Subject]) -> Option<()> {
     let name = display_name(&pin.component);
-    let members: Vec<&&Subject> = members
-        .iter()
-        .filter(|it| it.case.address.is_some() && it.case.kind != crate::knowledge::format::Kind::NewerProviderState)
-        .collect();
+    let members: Vec<&&Subject> =
+        members.iter().filter(|it| it.case.address.is_some() && it.case.kind != Kind::NewerProviderState).collect();
     let is_elsewhere = |cause: &Cause| {
         matches!(cause.origin, Origin::Environment | Origin::Configuration) && cause.confidence > Confidence::Possible
     };
@@ -92,7 +91,10 @@ fn without_record(pin: &mut Pin, members: &[&Subject]) -> Option<()> {
             PinStatus::NoVersionHelps,
             format!("No version of the {name} provider helps: the fault is not in its code."),
         ),
-        Some(fixed) => (PinStatus::PastTheFix, fixed.text.clone()),
+        Some(fixed) => {
+            pin.fixed_in = Some(fixed.fixed_in.clone());
+            (PinStatus::PastTheFix, fixed.text.clone())
+        }
         None => (PinStatus::NotKnown, format!("No release of {name} is known to fix this.")),
     };
     Some(())
@@ -123,6 +125,9 @@ fn with_records(pin: &mut Pin, solver: &Solver) {
         (PinStatus::Conflict, ..) => format!("No release of {name} clears all of these at once."),
         (_, Some(target), _) if pin.requires_change => {
             format!("Move to {name} {target} or later and change the configuration: upgrading alone fixes nothing.")
+        }
+        (_, Some(target), _) if kind_of(&pin.component) != ComponentKind::Provider => {
+            format!("Move to {name} {target} or later{or_hold}. No provider version helps.")
         }
         (_, Some(target), _) => format!("Move to {name} {target} or later{or_hold}."),
         (_, None, Some(hold)) => format!("Hold {name} at {hold}: no later release is known to fix this."),

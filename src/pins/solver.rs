@@ -8,6 +8,7 @@ use crate::knowledge::record::Exposure;
 use crate::knowledge::version::Version;
 use crate::report::model::{Blocker, Confidence, PinStatus};
 use crate::stack::Stack;
+use crate::stack::versions::Bound;
 
 pub struct Solver<'s, 'a> {
     pub stack: &'s Stack<'a>,
@@ -185,7 +186,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             .versions
             .bounds(self.component)
             .filter(|it| it.constraint.as_ref().is_some_and(|it| !it.admits(target)));
-        let blocker = |bound: &crate::stack::versions::Bound| Blocker {
+        let blocker = |bound: &Bound| Blocker {
             module: if bound.module.is_empty() { "root".to_owned() } else { bound.module.clone() },
             constraint: bound.requirement.constraint.clone().unwrap_or_default(),
             source: (&bound.requirement.source).into(),

@@ -6,6 +6,7 @@ use crate::knowledge::format::{Record, Role};
 use crate::knowledge::record::Exposure;
 use crate::knowledge::version::Version;
 use crate::knowledge::{Knowledge, display_name, short_name};
+use crate::text::head;
 use crate::text::{code, counted, listed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,7 +36,7 @@ const FILLER: [&str; 18] = [
 
 /// Every word must occur. A word that is a version asks which of the bugs that release has.
 pub fn search(knowledge: &Knowledge, query: &str, limit: usize) -> Results {
-    let query = crate::text::head(query, 300).to_lowercase();
+    let query = head(query, 300).to_lowercase();
     let words = query.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let (versions, words): (Vec<&str>, Vec<&str>) = words
         .filter(|word| !word.is_empty() && !FILLER.contains(word))

@@ -5,6 +5,7 @@ use super::redact::Redactor;
 use super::rewrite::Rewriter;
 use super::view::View;
 use super::{Report, markdown, wording};
+use crate::input::syntax::address::Address;
 use crate::text::code;
 
 /// More than anyone reads. The JSON report has no such limit.
@@ -20,11 +21,7 @@ pub fn issue_draft(report: &Report, redact: bool) -> String {
     let mut draft = Document::default();
     for section in &view.sections {
         let Some(cause) = section.causes.first().filter(|cause| cause.tracker.is_some()) else { continue };
-        let subject = cause
-            .culprit
-            .as_ref()
-            .or(section.addresses.first())
-            .and_then(|it| crate::input::syntax::address::Address::parse(it));
+        let subject = cause.culprit.as_ref().or(section.addresses.first()).and_then(|it| Address::parse(it));
         let resource_type = subject.map(|address| format!("{}: ", code(address.resource_type()))).unwrap_or_default();
         draft.heading(1, format!("{resource_type}{}", cause.title));
         draft.say(wording::tracker(cause));

@@ -8,7 +8,8 @@ pub fn render(document: &Document) -> String {
     let mut in_list = false;
     for block in &document.0 {
         let is_item = matches!(block, Block::Item(_) | Block::Link { .. });
-        if !out.is_empty() && !(is_item && in_list) {
+        let continues_list = is_item && in_list;
+        if !out.is_empty() && !continues_list {
             out.push('\n');
         }
         in_list = is_item;

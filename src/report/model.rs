@@ -148,19 +148,20 @@ pub struct Link {
 pub struct RuledOut {
     pub record: String,
     pub component: String,
+    pub fixed_in: String,
     pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
-    pub state: State,
+    pub state: Outcome,
     pub steps: Vec<Step>,
     pub evidence: Option<Evidence>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+pub enum Outcome {
     Untouched,
     Destroyed,
     Changed,

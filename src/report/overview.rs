@@ -2,6 +2,7 @@
 
 use super::model::{InputSummary, OtherError, Problem, Progress, VersionInUse};
 use crate::input::log::events::Operation;
+use crate::input::version_fact::VersionFact;
 use crate::knowledge::display_name;
 use crate::stack::Stack;
 use crate::text::{code, listed};
@@ -66,7 +67,7 @@ fn progress(stack: &Stack) -> Progress {
 
 fn versions(stack: &Stack) -> Vec<VersionInUse> {
     let in_use = stack.versions.in_use().map(|(component, used, rivals)| {
-        let claim = |fact: &crate::input::version_fact::VersionFact| {
+        let claim = |fact: &VersionFact| {
             format!("{} from {} in {}", fact.version, fact.witness.describe(), code(&*fact.source.input))
         };
         let others: Vec<String> = rivals.iter().take(3).map(|fact| claim(fact)).collect();

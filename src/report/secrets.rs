@@ -3,6 +3,7 @@
 use crate::input::plan::change::Change;
 use crate::input::syntax::leaf::Leaf;
 use crate::input::syntax::value::{Value, quoted};
+use crate::knowledge::format::Shape;
 use crate::stack::Stack;
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -167,11 +168,7 @@ impl<'a> Secrets<'a> {
 /// An error prints the new value too, which no plan holds; the plan's mask says whether it is a secret.
 fn in_leaf<'a>(leaf: &'a Leaf, change: Option<&Change>) -> Vec<&'a str> {
     let mut found: Vec<&str> = leaf.secrets.iter().map(String::as_str).collect();
-    let is_count = leaf.has_any_shape(&[
-        crate::knowledge::format::Shape::SetLength,
-        crate::knowledge::format::Shape::BlockCount,
-        crate::knowledge::format::Shape::ActionChanged,
-    ]);
+    let is_count = leaf.has_any_shape(&[Shape::SetLength, Shape::BlockCount, Shape::ActionChanged]);
     if let Some(mask) = change.filter(|_| !is_count).and_then(|change| change.sensitivity(&leaf.path.0)) {
         [&leaf.planned, &leaf.actual, &leaf.prior]
             .into_iter()

@@ -4,6 +4,7 @@
 use super::Report;
 use super::model::{Cause, Confidence, Finding, Pin};
 use super::overview::Overview;
+use crate::input::syntax::address::Address;
 use crate::text::{code, counted};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -155,5 +156,5 @@ fn sameness(cause: Option<&Cause>, finding: Option<&Finding>, address: Option<&s
 }
 
 fn resource_type(address: &str) -> String {
-    crate::input::syntax::address::Address::parse(address).map(|it| it.resource_type().to_owned()).unwrap_or_default()
+    Address::parse(address).map(|it| it.resource_type().to_owned()).unwrap_or_default()
 }

@@ -47,11 +47,13 @@ pub fn releases(stretch: &Stretch) -> String {
     if stretch.from == stretch.to { stretch.from.clone() } else { format!("{} – {}", stretch.from, stretch.to) }
 }
 
+/// A guess must not read like a fact.
 pub fn verdict(section: &Section) -> String {
-    section
-        .causes
-        .first()
-        .map_or_else(|| "The paste shows too little of the error to name a cause.".to_owned(), |it| it.verdict.clone())
+    match section.causes.first() {
+        None => "The paste shows too little of the error to name a cause.".to_owned(),
+        Some(cause) if cause.confidence == Confidence::Possible => format!("Possibly: {}", cause.verdict),
+        Some(cause) => cause.verdict.clone(),
+    }
 }
 
 pub const PASTE_MORE: &str = "Paste the whole error, with the paragraph that names the resource and the attribute, and add the plan JSON if you have it.";

@@ -1,6 +1,7 @@
 //! The module tree: which files, and which part of the plan, declare what at each module path.
 
 use crate::input::Facts;
+use crate::input::MAX_NESTING;
 use crate::input::config::expr::Expr;
 use crate::input::config::is_config_name;
 use crate::input::config::module::{Body, Module, Requirement};
@@ -120,9 +121,7 @@ impl<'a> Modules<'a> {
             let files = self.at(&path).folder.as_ref().and_then(|folder| self.folders.get(folder));
             for (name, _) in files.into_iter().flatten().flat_map(|file| file.named("module.")) {
                 let inner = [&path[..], &[ModuleStep { name: name.to_owned(), key: None }]].concat();
-                if inner.len() <= crate::input::MAX_NESTING
-                    && self.at(&inner).folder.clone().is_some_and(|it| seen.insert(it))
-                {
+                if inner.len() <= MAX_NESTING && self.at(&inner).folder.clone().is_some_and(|it| seen.insert(it)) {
                     paths.push(inner);
                 }
             }

@@ -3,6 +3,7 @@
 pub mod fit;
 pub mod suspects;
 
+use crate::input::MAX_NESTING;
 use crate::input::config::expr::{Call, Expr};
 use crate::input::source::Source;
 use crate::input::syntax::address::{Address, ModuleStep, module_prefix};
@@ -10,6 +11,7 @@ use crate::input::syntax::path::{Path, Step};
 use crate::stack::Stack;
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 #[derive(Default)]
 pub struct Trace<'a> {
@@ -67,10 +69,16 @@ impl<'a> Trace<'a> {
         for (expr, steps) in parts {
             walk.pending.push_back(Visit { expr, steps: steps.to_vec(), scope: scope.clone(), owner, hop: None });
         }
-        while let Some(visit) = walk.pending.pop_front() {
-            walk.visit(&visit);
-        }
-        walk.trace
+        walk.finish()
+    }
+
+    /// Traces bare references that stand in `scope`.
+    pub fn of_references(stack: &Stack<'a>, scope: Scope, references: &[Path]) -> Self {
+        static NOWHERE: LazyLock<Expr> = LazyLock::new(Expr::default);
+        let mut walk = Walk { stack, trace: Self::default(), pending: VecDeque::new(), seen: HashSet::new() };
+        let start = Visit { expr: &NOWHERE, steps: Vec::new(), scope, owner: None, hop: None };
+        references.iter().for_each(|reference| walk.follow(&reference.0, &start));
+        walk.finish()
     }
 
     /// The hops from an end to the traced attribute, as the value flows. A long chain loses its middle.
@@ -145,6 +153,13 @@ struct Visit<'a> {
 }
 
 impl<'a> Walk<'_, 'a> {
+    fn finish(mut self) -> Trace<'a> {
+        while let Some(visit) = self.pending.pop_front() {
+            self.visit(&visit);
+        }
+        self.trace
+    }
+
     fn visit(&mut self, visit: &Visit<'a>) {
         for (part, left) in visit.expr.narrow(&visit.steps) {
             for expr in part.descendants() {
@@ -216,7 +231,7 @@ impl<'a> Walk<'_, 'a> {
     fn enter_module(&mut self, name: &str, steps: &[Step], from: &Visit<'a>) {
         let (key, steps) = instance_key(steps);
         let scope: Scope = [&from.scope[..], &[ModuleStep { name: name.to_owned(), key }]].concat().into();
-        if scope.len() > crate::input::MAX_NESTING {
+        if scope.len() > MAX_NESTING {
             return;
         }
         let wanted = steps.first().and_then(Step::word);

@@ -83,7 +83,7 @@ impl<'t, 'a> Search<'t, 'a> {
         let link = Link::Traced { end, exact: !attribute.is_root() };
         if self.stack.has_plan() {
             for change in self.stack.instances(pattern, Some(self.victim)) {
-                suspects.extend(self.from_change(change, attribute, link));
+                suspects.extend(self.in_change(change, attribute, link));
             }
             return;
         }
@@ -102,7 +102,7 @@ impl<'t, 'a> Search<'t, 'a> {
         let relevant = stack.relevant_attributes();
         let mut add = |change: &'a Change, attribute: &Path, link| {
             if change.action == Action::Update && suspects.iter().all(|known| known.address.as_str() != change.name) {
-                suspects.extend(self.from_change(change, attribute, link));
+                suspects.extend(self.in_change(change, attribute, link));
             }
         };
         let updated = |declaration: &String| stack.changes_of(declaration).iter().take(32);
@@ -141,7 +141,7 @@ impl<'t, 'a> Search<'t, 'a> {
     }
 
     /// A value that the plan left unknown makes its readers unknown too, so it breaks no promise.
-    fn from_change(&self, change: &'a Change, attribute: &Path, link: Link<'t, 'a>) -> Vec<Suspect<'t, 'a>> {
+    fn in_change(&self, change: &'a Change, attribute: &Path, link: Link<'t, 'a>) -> Vec<Suspect<'t, 'a>> {
         let Some(address) = change.address().filter(|_| change.action.is_planned_twice()) else { return Vec::new() };
         if !attribute.is_root() {
             let promised = change.after().at(&attribute.0) != Some(&Value::Unknown);

@@ -15,6 +15,7 @@ use super::inputs::{Inputs, Slot};
 use super::protocol::{Export, Reply, Request};
 use crate::knowledge::version::Version;
 use crate::report::view::View;
+use crate::text::code;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use js_sys::JsString;
@@ -240,7 +241,7 @@ impl App {
         match reply {
             Reply::Started { pack_error: None } => {}
             Reply::Started { pack_error: Some(why) } => {
-                self.notice = Some((format!("Your team's records were not loaded: {}", crate::text::code(why)), true));
+                self.notice = Some((format!("Your team's records were not loaded: {}", code(why)), true));
             }
             Reply::Reading { input, percent } if self.work.is_some() => {
                 self.work = Some(Work::Reading { input, name: self.inputs.name_of(input).to_owned(), percent });

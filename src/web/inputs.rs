@@ -1,5 +1,6 @@
 //! What the reader has given. It lives only in this tab's memory.
 
+use crate::text::counted;
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -114,11 +115,7 @@ impl Inputs {
                         taken().find(|(text, _)| text.starts_with("lock file")).map(|(text, _)| format!("; {text}"));
                     (
                         format!("{folder}/"),
-                        format!(
-                            "configuration: {}{}",
-                            crate::text::counted(inputs.len(), "file"),
-                            lock.unwrap_or_default()
-                        ),
+                        format!("configuration: {}{}", counted(inputs.len(), "file"), lock.unwrap_or_default()),
                     )
                 }
                 (_, None) => (first.name.clone(), "reading…".to_owned()),

@@ -1,5 +1,6 @@
 //! The engine's side of the worker. It keeps each input's facts, so that an edit reads only what changed.
 
+use super::examples::EXAMPLES;
 use super::protocol::{self, Export, Reply, Request};
 use crate::input::{self, Facts};
 use crate::report::handover;
@@ -7,10 +8,12 @@ use crate::{Knowledge, Report, diagnose};
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
 use std::collections::HashMap;
+use std::hint::black_box;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
 const CHUNK_BYTES: usize = 16 << 20;
+const BYTES_FOR_A_FINDING: usize = 6000;
 
 struct State {
     knowledge: Knowledge,
@@ -42,6 +45,7 @@ impl State {
             Request::Start => {
                 let pack = payloads.first().and_then(JsValue::as_string).filter(|json| !json.trim().is_empty());
                 reply(&Reply::Started { pack_error: pack.and_then(|json| self.knowledge.add_pack(&json).err()) }, None);
+                self.warm_up();
             }
             Request::Diagnose { inputs, versions, sections } => self.diagnose(&inputs, payloads, &versions, sections),
             Request::Export { format, redact } => {
@@ -57,6 +61,14 @@ impl State {
                 reply(&Reply::ForParent, Some(&diagnose(&facts, &self.knowledge).to_json()));
             }
         }
+    }
+
+    /// Browsers compile each function when it is first called. A rehearsal takes that off the reader's first paste.
+    fn warm_up(&self) {
+        let texts = EXAMPLES.iter().flat_map(|example| example.texts).filter(|text| !text.is_empty());
+        let facts: Vec<Facts> = texts.map(|text| input::read("example", text.as_bytes())).collect();
+        let view = Box::new(diagnose(&facts, &self.knowledge).view(1));
+        black_box(protocol::unpack::<Reply>(&protocol::pack(&Reply::Diagnosed { view, memory_bytes: 0 }, [])));
     }
 
     fn diagnose(
@@ -75,6 +87,7 @@ impl State {
         facts.extend(versions.iter().map(|(component, version)| Facts::stated_version(component, version)));
 
         reply(&Reply::Diagnosing, None);
+        grow_heap(facts.iter().map(|facts| facts.errors.len()).sum::<usize>().min(20_000) * BYTES_FOR_A_FINDING);
         let report = diagnose(&facts, &self.knowledge);
         let memory_bytes = core::arch::wasm32::memory_size(0) as u64 * 65536;
         reply(&Reply::Diagnosed { view: Box::new(report.view(sections)), memory_bytes }, None);
@@ -99,6 +112,7 @@ fn read(id: u32, name: &str, payload: &JsValue) -> Facts {
 /// In chunks, to report progress and to keep a second copy of the file out of memory.
 fn bytes(id: u32, blob: &Blob) -> Result<Vec<u8>, JsValue> {
     let (reader, size) = (FileReaderSync::new()?, blob.size() as usize);
+    grow_heap(size + size / 3);
     let mut bytes = vec![0; size];
     for (index, chunk) in bytes.chunks_mut(CHUNK_BYTES).enumerate() {
         let start = index * CHUNK_BYTES;
@@ -107,4 +121,9 @@ fn bytes(id: u32, blob: &Blob) -> Result<Vec<u8>, JsValue> {
         Uint8Array::new(&reader.read_as_array_buffer(&part)?.into()).copy_to(chunk);
     }
     Ok(bytes)
+}
+
+/// The allocator grows memory 64 kB at a time, and each step can cost a garbage collection. This takes one large step.
+fn grow_heap(bytes: usize) {
+    drop(black_box(Vec::<u8>::with_capacity(bytes)));
 }

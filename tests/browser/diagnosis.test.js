@@ -79,14 +79,14 @@ test("a folder can be picked, and files dropped", async (t) => {
     dataTransfer.items.add(new File([text], "apply.txt"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, example("google-backend.txt"));
-  await shows("module.edge.google_compute_backend_service.edge probably met");
+  await shows("module.edge.google_compute_backend_service.edge met");
 });
 
 test("evidence opens the reader's lines, and snippets copy even when the clipboard is denied", async (t) => {
   const prepare = () => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied")));
   const { page, button, shows, diagnosis, planBox } = await open(t, { prepare });
   await button("Docker container image").click();
-  await diagnosis.getByText("and ended with another").click();
+  await diagnosis.getByText("It ended with another").click();
   await shows("Error output, line 7");
   await shows("Modifications complete after 4s");
 

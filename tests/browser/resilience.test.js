@@ -24,7 +24,7 @@ test("a paste too long for a text box becomes an input of its own", async (t) =>
     box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
   }, example("ecs.txt"));
   await shows("Move to aws 5.63.0");
-  await page.getByText("Pasted text, 19000 kB").waitFor();
+  await page.getByText("Pasted text, 19000 kB", { exact: true }).waitFor();
 });
 
 test("a file past the limit is refused without being read", async (t) => {

@@ -46,8 +46,8 @@ test("a sandboxed cross-origin frame answers its parent about the parent's input
 
   await heard("ready");
   assert.ok((await heard("height")).height > 0);
-  await errorBox.fill(example("lambda-hash.txt"));
-  await shows("Build the file once");
+  await errorBox.fill(example("docker-image.txt"));
+  await shows("already destroyed");
   const question = { type: "plan-doctor/diagnose", version: 1, inputs: [{ name: "apply.txt", text: example("ecs.txt") }] };
   await page.frames()[1].evaluate((data) => parent.doctor.contentWindow.postMessage(data, "*"), { ...question, id: "sibling" });
   await send({ ...question, id: 7 });
@@ -64,7 +64,7 @@ test("a sandboxed cross-origin frame answers its parent about the parent's input
   await button("Copied report").waitFor();
   await button("Copy link").first().waitFor();
   await assertAccessible(frame);
-  assert.doesNotMatch(JSON.stringify(await page.evaluate(() => globalThis.heard)), /lambda|sibling/);
+  assert.doesNotMatch(JSON.stringify(await page.evaluate(() => globalThis.heard)), /docker_|sibling/);
 });
 
 test("the MkDocs recipe builds a site whose copy knows a team's own records", async (t) => {

@@ -19,7 +19,7 @@ export function watchPage() {
   for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"]) {
     Object.defineProperty(globalThis, name, { get: () => void offences.push(name) });
   }
-  Object.defineProperty(document, "cookie", { get: () => "", set: () => offences.push("cookie") });
+  Object.defineProperty(document, "cookie", { get: () => "", set: () => { offences.push("cookie"); } });
   for (const name of ["storage", "serviceWorker"]) Object.defineProperty(navigator, name, { get: () => void offences.push(name) });
   addEventListener("securitypolicyviolation", (event) => offences.push(`${event.violatedDirective} ${event.blockedURI}`));
 }

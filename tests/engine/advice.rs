@@ -77,7 +77,7 @@ fn default_tags_change_the_answer() {
 #[test]
 fn someone_past_the_fix_is_told_so() {
     let report = diagnose(&[&ecs(), &aws("5.70.0")]);
-    assert_eq!(versions(&report["pins"][0]), ["past-the-fix", "-", "-", "-"]);
+    assert_eq!(versions(&report["pins"][0]), ["past-the-fix", "5.60.0", "-", "-"]);
     assert!(mentions(&report["pins"][0]["advice"], "not that bug"));
     assert_eq!(report["findings"][0]["causes"][0]["record"], json!(null));
 }

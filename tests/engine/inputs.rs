@@ -36,6 +36,7 @@ fn a_plan_is_found_amid_other_text() {
         format!("Here it is:\n```json\n{sorted}\n```\n"),
         sorted.lines().enumerate().map(|(number, line)| format!("2026-01-02T03:04:05.{number}Z {line}\n")).collect(),
         hard_wrapped,
+        compact.replacen('{', r#"{"timestamp":"2026-01-02T03:04:05Z","#, 1),
     ] {
         assert_eq!(strings(&diagnose(&[&plan])["risks"], "address"), ["aws_vpc.core"], "{}", &plan[..200]);
     }
@@ -60,6 +61,7 @@ fn near_misses_say_what_is_wrong_and_cost_nothing_else() {
         (br#"{"format_version":"1.0"}"#, "not Terraform output"),
         (&plan.as_bytes()[..300], "cut off: it stops at line 1, column 300"),
         (br#"{"format_version":"1.2","resource_changes":7}"#, "damaged at line 1"),
+        (&plan.as_bytes()[60..], "start cut off"),
         (b" \n", "empty"),
         (b"\x1f\x8b\x08\0\0\0\0\0", "compressed"),
         (b"Dear diary", "not Terraform output"),

@@ -79,6 +79,9 @@ impl Record {
                     conditions.filter_map(|it| it.as_str()?.strip_prefix("changes:")?.split(',').next()).next();
                 let mut culprit = update(&format!("{resource}.a"), trigger.unwrap_or("other"), json!({}));
                 culprit["provider_name"] = json!(provider);
+                if self.fields["match"]["conditions"][0] == "action:create,replace" {
+                    culprit["change"]["actions"] = json!(["create"]);
+                }
                 extra = plan(&[culprit], &[declared("acme_app.reader", &[("x", &[&format!("{resource}.a{path}")])])]);
                 final_plan("acme_app.reader", &format!(".x:{difference}"))
             }

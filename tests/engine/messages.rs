@@ -123,7 +123,7 @@ fn a_cut_value_keeps_what_is_there() {
 
 #[test]
 fn a_headline_alone_is_a_finding_with_no_invented_cause() {
-    let finding = &diagnose(&["Error: Provider produced inconsistent final plan"])["findings"][0];
+    let finding = &diagnose(&["Error: Provider produced inconsistent final plan", "Terraform v0.14.3"])["findings"][0];
     assert_eq!(
         (&finding["kind"], &finding["address"], &finding["causes"]),
         (&json!("inconsistent-final-plan"), &json!(null), &json!([]))

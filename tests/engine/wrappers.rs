@@ -139,7 +139,7 @@ fn machine_readable_output_is_read() {
     assert_eq!(strings(&report["findings"], "address"), [r#"acme_thing.b["k"]"#]);
     assert_eq!(report["findings"][0]["standing"]["state"], "destroyed");
     assert_eq!(strings(&report["versions"], "component"), ["opentofu"]);
-    assert!(mentions(&report, "tofu plan -out"));
+    assert!(mentions(&report, "tofu apply"));
 }
 
 #[test]

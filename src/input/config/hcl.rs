@@ -54,7 +54,13 @@ fn block(body: &Body, document: &Document) -> Expr {
 
 fn source(span: Option<std::ops::Range<usize>>, document: &Document) -> Option<Source> {
     let span = span?;
-    Some(document.source(span.start, document.text.get(span)?))
+    let mut source = document.source(span.start, document.text.get(span.clone())?);
+    // The first line is quoted without its indentation, so the others lose as much.
+    let lead = document.lead(span.start);
+    if !lead.is_empty() && source.quote.contains('\n') {
+        source.quote = source.quote.replace(&format!("\n{}", &lead[..lead.len() - lead.trim_start().len()]), "\n");
+    }
+    Some(source)
 }
 
 fn expression(node: &Expression, document: &Document) -> Expr {

@@ -3,6 +3,8 @@
 use super::expr::Expr;
 use super::hcl;
 use crate::input::source::Document;
+use crate::input::syntax::path::Path;
+use crate::text::head;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
@@ -16,10 +18,8 @@ fn node(json: &str, document: &Document) -> Expr {
     match json.as_bytes().first() {
         Some(b'{') => {
             for (name, value) in serde_json::from_str::<BTreeMap<String, &RawValue>>(json).unwrap_or_default() {
-                let source = document.source(
-                    document.offset_of(value.get()),
-                    &format!("{name:?}: {}", crate::text::head(value.get(), 1300)),
-                );
+                let source =
+                    document.source(document.offset_of(value.get()), &format!("{name:?}: {}", head(value.get(), 1300)));
                 let child = node(value.get(), document);
                 // An array of objects is how JSON repeats a block.
                 let repeated =
@@ -33,7 +33,7 @@ fn node(json: &str, document: &Document) -> Expr {
                             .children
                             .drain(..)
                             .filter_map(|(_, it)| it.literal)
-                            .map(|it| crate::input::syntax::path::Path::parse(&it))
+                            .map(|it| Path::parse(&it))
                             .collect();
                     }
                     expr.children.push((name.clone(), Expr { source: Some(source.clone()), ..part }));

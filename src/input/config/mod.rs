@@ -10,6 +10,7 @@ use super::syntax::provider;
 use super::version_fact::{VersionFact, Witness};
 use super::{Facts, MAX_NESTING};
 use crate::knowledge::version::Version;
+use crate::text::head;
 use expr::Expr;
 use std::ops::Range;
 
@@ -128,7 +129,7 @@ fn top_level_blocks(document: &Document) -> Vec<Range<usize>> {
 }
 
 fn opens_block(line: &str) -> bool {
-    let Some((keyword, rest)) = crate::text::head(line, 256).split_once([' ', '\t']) else { return false };
+    let Some((keyword, rest)) = head(line, 256).split_once([' ', '\t']) else { return false };
     let Some((labels, _)) = rest.split_once('{') else { return false };
     let labelled =
         LABELLED_BLOCKS.contains(&keyword) && labels.split_whitespace().count() <= 2 && !labels.contains('=');

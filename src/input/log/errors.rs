@@ -7,10 +7,12 @@ use super::unwrap::unwrap;
 use crate::input::source::{Document, Source};
 use crate::input::syntax::address::Address;
 use crate::input::syntax::cursor::Cursor;
-use crate::input::syntax::message::{self, Message, Template};
+use crate::input::syntax::message::Message;
+use crate::input::syntax::template::{self, Template};
 use crate::knowledge::format::Kind;
 use crate::text::{head, tail};
 use memchr::memmem;
+use std::collections::HashSet;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -99,7 +101,7 @@ fn openers(document: &Document, provider_hits: &[usize]) -> Vec<usize> {
     let followed_by = |at: usize, words: &[&str]| {
         let next = head(&text[at..], 200);
         let same_line = next.trim_start_matches([' ', '\t']);
-        let wraps = !same_line.starts_with(|c: char| c.is_alphanumeric() || ".,:=".contains(c));
+        let wraps = !same_line.starts_with(|c: char| c.is_lowercase() || ".,:=".contains(c));
         words.iter().any(|word| same_line.starts_with(word) || (wraps && next.contains(word)))
     };
     let mut openers = Vec::new();
@@ -115,7 +117,10 @@ fn openers(document: &Document, provider_hits: &[usize]) -> Vec<usize> {
         let after = at + "Provider".len();
         let logged = || tail(&text[..at], 16).contains("[WARN]") || document.lead(at).contains("\"@level\":\"warn\"");
         let own_word = !text[..at].ends_with(char::is_alphanumeric) && text[after..].starts_with([' ', '\n', '\r']);
-        own_word && followed_by(after, &["\"", "\\", "&quot;"]) && !logged()
+        let has_verb = || {
+            ["planned", "produced", "indicated", "returned"].iter().any(|verb| head(&text[after..], 600).contains(verb))
+        };
+        own_word && followed_by(after, &["\"", "\\", "&quot;"]) && !logged() && has_verb()
     }));
     openers.sort_unstable();
     openers
@@ -147,33 +152,35 @@ fn headlines(document: &Document, provider_hits: &[usize], error_hits: &[usize])
     let spaced = provider_hits
         .iter()
         .filter(|&&at| text[at + "Provider".len()..].starts_with(" p") || text[at..].starts_with("Provider r"));
-    let by_provider = spaced.filter_map(|&at| Some((at, message::headline(&text[at..])?.1)));
-    let by_others = error_hits.iter().filter_map(|&at| {
+    let by_provider = spaced.filter_map(|&at| Some((at, template::headline(&text[at..])?.1)));
+    // No summary of ours but a provider's starts with any other letter.
+    let may_be_ours = |at: &&usize| {
+        !text[**at + "Error:".len()..]
+            .trim_start_matches(' ')
+            .starts_with(|c: char| c.is_alphanumeric() && !"TOSIR".contains(c))
+    };
+    let by_others = error_hits.iter().filter(may_be_ours).filter_map(|&at| {
         let summary = plain_line(document.rest_of_line(at + "Error:".len(), 128));
-        message::headline(&summary).filter(|(words, _)| !words.starts_with("Provider")).map(|(_, kind)| (at, kind))
+        template::headline(&summary).filter(|(words, _)| !words.starts_with("Provider")).map(|(_, kind)| (at, kind))
     });
     let mut found: Vec<(usize, Kind)> = by_provider.chain(by_others).collect();
-    found.extend(message::headline(text).filter(|_| found.is_empty()).map(|(_, kind)| (0, kind)));
+    found.extend(template::headline(text).filter(|_| found.is_empty()).map(|(_, kind)| (0, kind)));
     found.sort_unstable_by_key(|(at, _)| *at);
     found
 }
 
 /// Summaries with no detail. In the middle of a sentence, one is only a mention.
 fn lone_headlines(document: &Document, headlines: &[(usize, Kind)], found: &[Diagnostic]) -> Vec<Diagnostic> {
-    let mut seen: Vec<Kind> = Vec::new();
-    let mut is_new = |kind: Kind| {
-        !seen.contains(&kind) && {
-            seen.push(kind);
-            true
-        }
-    };
-    found.iter().for_each(|diagnostic| _ = is_new(diagnostic.message.template.kind()));
+    let mut seen: HashSet<Kind> = found.iter().map(|diagnostic| diagnostic.message.template.kind()).collect();
     let mut lone = Vec::new();
     for &(at, kind) in headlines {
+        if seen.contains(&kind) {
+            continue;
+        }
         let (lead, line) = (plain_line(document.lead(at)), plain_line(document.rest_of_line(at, 80)));
         let words = lead.trim_end_matches([' ', '*', '"', '`']);
         let reported = line.starts_with("Error") || words.ends_with(':') || !words.contains(char::is_lowercase);
-        if (reported || document.text.len() < 200) && is_new(kind) {
+        if (reported || document.text.len() < 200) && seen.insert(kind) {
             let (message, unit) = (Message::new(Template::Headline(kind)), prefix::unit(&lead).map(str::to_owned));
             lone.push(Diagnostic {
                 message,

@@ -3,6 +3,7 @@
 use super::escapes;
 use super::prefix::{self, Stripped};
 use crate::input::syntax::cursor;
+use crate::text::head;
 
 pub struct Unwrapped {
     /// Lines are joined by a space; a newline stands for a blank line.
@@ -36,7 +37,7 @@ pub fn unwrap(lead: &str, body: &str) -> Unwrapped {
 
 /// Old Terragrunt names the unit after the text.
 fn trailing_unit(body: &str) -> Option<&str> {
-    let first_line = crate::text::head(body, 512).lines().next()?;
+    let first_line = head(body, 512).lines().next()?;
     prefix::unit(&first_line[first_line.find(" prefix=[")?..])
 }
 
@@ -50,8 +51,7 @@ fn inner_lead(lead: &str) -> String {
 fn strip_prefixes(lead: &str, body: &str, unit: Option<&str>) -> (String, bool) {
     let mut lines = body.lines();
     let first = lines.next().unwrap_or_default();
-    let same_unit =
-        |line: &&str| unit.is_none() || prefix::unit(crate::text::head(line, 300)).is_none_or(|it| Some(it) == unit);
+    let same_unit = |line: &&str| unit.is_none() || prefix::unit(head(line, 300)).is_none_or(|it| Some(it) == unit);
     let others: Vec<&str> = lines.filter(same_unit).collect();
 
     let fits = |line: &&str| matches!(prefix::strip(lead, line), Stripped::Content(rest) if !rest.trim().is_empty());
@@ -80,7 +80,7 @@ fn strip_prefixes(lead: &str, body: &str, unit: Option<&str>) -> (String, bool) 
 
 fn join(body: &str, lead: &str) -> String {
     let mut body = unlink_line_numbers(body).replace('\u{a0}', " ");
-    if !crate::text::head(&body, 4096).contains('"') {
+    if !head(&body, 4096).contains('"') {
         body = body.replace(['“', '”'], "\"");
     }
     // A box that was flattened keeps its edge between the words; in ASCII it is whatever led the first line.

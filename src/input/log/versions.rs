@@ -6,6 +6,7 @@ use crate::input::syntax::provider;
 use crate::input::version_fact::{VersionFact, Witness};
 use crate::knowledge::version::Version;
 use crate::text::head;
+use crate::text::tail;
 
 /// More distinct versions than any stack has; the bound keeps the search for repeats short.
 const MOST_KEPT: usize = 500;
@@ -128,7 +129,7 @@ impl Found<'_> {
             |fact: &VersionFact| fact.component == component && fact.version == version && fact.witness == witness;
         if self.facts.len() < MOST_KEPT && !self.facts.iter().any(repeats) {
             let line = plain_line(&[self.document.lead(at), self.document.rest_of_line(at, 120)].concat());
-            let source = self.document.source(at, crate::text::tail(&line, 240));
+            let source = self.document.source(at, tail(&line, 240));
             self.facts.push(VersionFact { component: component.to_owned(), version, witness, source });
         }
     }

@@ -136,9 +136,9 @@ impl Change {
         })
     }
 
-    /// Whether a recorded dependency ends with this name; answered without parsing.
-    pub fn depends_on(&self, local: &str) -> bool {
-        self.json.depends_on.contains(local)
+    /// Whether a recorded dependency is of this resource type; answered without parsing.
+    pub fn depends_on(&self, resource_type: &str) -> bool {
+        self.json.depends_on.contains(resource_type)
     }
 
     pub fn changes(&self, attribute: &str) -> bool {

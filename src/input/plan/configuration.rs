@@ -7,10 +7,13 @@ use crate::input::config::expr::Expr;
 use crate::input::config::module::{Body, Module, Requirement};
 use crate::input::source::Source;
 use crate::input::syntax::address::Address;
+use crate::input::syntax::address::module_prefix;
 use crate::input::syntax::path::Path;
 use crate::input::syntax::provider;
 use crate::input::syntax::value::Value;
+use memchr::memmem::Finder;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 /// By path without instance keys: `""`, `module.a.`, `module.a.module.b.`.
 pub type Modules = BTreeMap<String, Module>;
@@ -21,7 +24,7 @@ pub fn read(configuration: wire::Configuration, source: &Source, secrets: &mut C
     for config in configuration.provider_config.into_values() {
         let path =
             Address::parse(&format!("{}.a.b", config.module_address)).filter(|_| !config.module_address.is_empty());
-        let path = path.map(|inside| crate::input::syntax::address::module_prefix(&inside.modules, false));
+        let path = path.map(|inside| module_prefix(&inside.modules, false));
         let module = modules.entry(path.unwrap_or_default()).or_default();
         if let Some(component) = provider::normalize(config.full_name.as_ref().unwrap_or(&config.name)) {
             let quote = config.version_constraint.as_ref().map(|text| format!("\"version_constraint\": {text:?}"));
@@ -38,8 +41,8 @@ pub fn read(configuration: wire::Configuration, source: &Source, secrets: &mut C
 
 fn add_module(path: String, wire: wire::Module, modules: &mut Modules, secrets: &mut Collector) {
     let mut module = Module::default();
-    for resource in wire.resources {
-        module.symbols.extend(address_of(resource.get()).map(|address| (address, Body::from_plan(resource.get()))));
+    for json in wire.resources.iter().map(|resource| resource.get()) {
+        module.symbols.extend(address_of(json).map(|address| (address, Body::from_plan(json))));
     }
     for (name, output) in wire.outputs {
         module.symbols.insert(format!("output.{name}"), Body::from_plan(output.get()));
@@ -107,9 +110,21 @@ fn expression(value: &Value) -> Expr {
     }
 }
 
-/// From Terraform 1.0.1 each reference is followed by its own prefixes, which say nothing more.
 fn references(list: &Value) -> Vec<Path> {
-    let paths: Vec<Path> = list.items().iter().filter_map(Value::scalar).map(Path::parse).collect();
+    without_prefixes(list.items().iter().filter_map(Value::scalar).map(Path::parse).collect())
+}
+
+/// Every reference in a declaration's text, without building the rest. `None` when it is not compact plan JSON.
+pub fn quick_references(json: &str) -> Option<Vec<Path>> {
+    static LIST: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"references\":"));
+    json.starts_with("{\"").then_some(())?;
+    let list =
+        |at: usize| serde_json::Deserializer::from_str(&json[at + LIST.needle().len()..]).into_iter().next()?.ok();
+    Some(LIST.find_iter(json.as_bytes()).filter_map(list).flat_map(|list: Value| references(&list)).collect())
+}
+
+/// From Terraform 1.0.1 each reference is followed by its own prefixes, which say nothing more.
+fn without_prefixes(paths: Vec<Path>) -> Vec<Path> {
     let is_prefix = |index: usize| {
         index > 0 && paths[index - 1].0.len() > paths[index].0.len() && paths[index - 1].0.starts_with(&paths[index].0)
     };

@@ -38,7 +38,8 @@ pub fn start(document: &Document) -> Option<usize> {
     let nearest = tail(&text[..key], 256).rfind('{').map(|at| key - tail(&text[..key], 256).len() + at);
     // With sorted keys, the key stands deep inside the document.
     let outermost = text[..key].match_indices('{').map(|(at, _)| at).take(10_000);
-    nearest.into_iter().chain(outermost).find(|at| opens(*at))
+    let known = nearest.into_iter().chain(outermost).find(|at| opens(*at));
+    known.or_else(|| text[top..].starts_with('{').then_some(top))
 }
 
 /// The document, and how many bytes it takes.

@@ -86,7 +86,7 @@ fn take_plan(root: wire::Root, document: &Document, source: Source, facts: &mut 
         }
     }
     let state = root.prior_state.unwrap_or_default().values;
-    let dependencies = walk_state(&state, &mut secrets);
+    let dependencies = walk_state(&state, &resources, &mut secrets);
 
     let changes: Vec<Change> = resources.iter().filter_map(|it| change(it, &dependencies, document)).collect();
     if changes.iter().any(|it| super::nests_too_deep(&it.json.after) || super::nests_too_deep(&it.json.before)) {
@@ -104,14 +104,19 @@ fn take_plan(root: wire::Root, document: &Document, source: Source, facts: &mut 
     let has_configuration = configuration.is_some();
     let modules = configuration::read(configuration.unwrap_or_default(), &source, &mut secrets);
     let relevant_attributes = wire::text(root.relevant_attributes).into();
-    facts.secrets.extend(secrets.0);
+    facts.secrets.extend(secrets.found);
     facts.plan = Some(Plan { changes, modules, relevant_attributes, has_configuration, source });
 }
 
-/// Each resource's recorded dependencies. Secrets of managed resources are in `resource_changes` too.
-fn walk_state<'a>(state: &'a wire::StateValues, secrets: &mut secrets::Collector) -> HashMap<&'a str, &'a str> {
+/// Each changing resource's recorded dependencies. Secrets of managed resources are in `resource_changes` too.
+fn walk_state<'a>(
+    state: &'a wire::StateValues,
+    changes: &'a [wire::Resource],
+    secrets: &mut secrets::Collector,
+) -> HashMap<&'a str, &'a str> {
     state.outputs.values().filter(|output| output.sensitive).for_each(|output| secrets.all_of(output.value));
-    let mut dependencies = HashMap::new();
+    let changing = changes.iter().filter(|resource| !resource.change.is_no_op());
+    let mut dependencies: HashMap<&str, &str> = changing.map(|resource| (&*resource.address, "")).collect();
     let mut pending = vec![&state.root_module];
     while let Some(module) = pending.pop() {
         pending.extend(&module.child_modules);
@@ -119,7 +124,7 @@ fn walk_state<'a>(state: &'a wire::StateValues, secrets: &mut secrets::Collector
             if wire::text(resource.mode) == "\"data\"" {
                 secrets.masked(resource.values, resource.sensitive_values);
             }
-            dependencies.extend(resource.depends_on.map(|list| (&*resource.address, list.get())));
+            dependencies.entry(&*resource.address).and_modify(|list| *list = wire::text(resource.depends_on));
         }
     }
     dependencies
@@ -128,6 +133,9 @@ fn walk_state<'a>(state: &'a wire::StateValues, secrets: &mut secrets::Collector
 fn change(resource: &wire::Resource, dependencies: &HashMap<&str, &str>, document: &Document) -> Option<Change> {
     let wire = &resource.change;
     let actions = wire::text(wire.actions);
+    if wire.is_no_op() {
+        return None;
+    }
     let action = match (actions.contains("create"), actions.contains("delete") || actions.contains("forget")) {
         _ if resource.deposed.is_some() => return None,
         (true, true) => Action::Replace,
@@ -142,7 +150,7 @@ fn change(resource: &wire::Resource, dependencies: &HashMap<&str, &str>, documen
         after: wire::text(wire.after).into(),
         unknown: wire::text(wire.after_unknown).into(),
         sensitive: Some(wire::text(wire.after_sensitive))
-            .filter(|mask| mask.contains("true"))
+            .filter(|mask| secrets::has_true(mask))
             .unwrap_or_default()
             .into(),
         depends_on: dependencies.get(&*resource.address).copied().unwrap_or_default().into(),

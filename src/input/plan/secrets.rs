@@ -2,22 +2,28 @@
 
 use super::wire::{self, Raw};
 use crate::input::syntax::value::Value;
+use memchr::memmem::Finder;
 use serde_json::value::RawValue;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 #[derive(Default)]
-pub struct Collector(pub HashSet<String>);
+pub struct Collector {
+    pub found: Vec<String>,
+    /// Resources of one type mostly have the same mask.
+    masks: HashMap<String, Rc<Value>>,
+}
 
 impl Collector {
     pub fn all_of(&mut self, value: Raw) {
         let value: Value = serde_json::from_str(wire::text(value)).unwrap_or_default();
-        self.0.extend(value.texts().map(str::to_owned));
+        self.found.extend(value.texts().map(str::to_owned));
     }
 
     pub fn of_change(&mut self, change: &wire::Change) {
         self.masked(change.after, change.after_sensitive);
-        let same = |a, b| wire::text(a) == wire::text(b);
-        if !same(change.before, change.after) || !same(change.before_sensitive, change.after_sensitive) {
+        if !change.is_no_op() {
             self.masked(change.before, change.before_sensitive);
         }
     }
@@ -25,8 +31,10 @@ impl Collector {
     /// Only the parts under a `true` are parsed: most of a resource is not sensitive.
     pub fn masked(&mut self, value: Raw, mask: Raw) {
         let mask = wire::text(mask);
-        if value.is_some() && mask.contains("true") {
-            self.walk(value, &serde_json::from_str(mask).unwrap_or(Value::Bool(true)));
+        if value.is_some() && has_true(mask) {
+            let parse = || Rc::new(serde_json::from_str(mask).unwrap_or(Value::Bool(true)));
+            let mask = self.masks.entry(mask.to_owned()).or_insert_with(parse).clone();
+            self.walk(value, &mask);
         }
     }
 
@@ -51,7 +59,13 @@ impl Collector {
         if sensitive.peek().is_some() {
             let arguments: Value = serde_json::from_str(wire::text(call.expressions)).unwrap_or_default();
             let constants = sensitive.filter_map(|(name, _)| arguments.field(name)?.field("constant_value"));
-            self.0.extend(constants.flat_map(Value::texts).map(str::to_owned));
+            self.found.extend(constants.flat_map(Value::texts).map(str::to_owned));
         }
     }
+}
+
+/// Whether a mask's JSON text can mark anything.
+pub fn has_true(mask: &str) -> bool {
+    static TRUE: LazyLock<Finder> = LazyLock::new(|| Finder::new("true"));
+    TRUE.find(mask.as_bytes()).is_some()
 }

@@ -65,6 +65,13 @@ pub struct Change<'a> {
     pub after_sensitive: Raw<'a>,
 }
 
+impl Change<'_> {
+    /// A shortcut for compact JSON, which is how large plans come.
+    pub fn is_no_op(&self) -> bool {
+        text(self.actions) == r#"["no-op"]"#
+    }
+}
+
 #[derive(Deserialize, Default)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 pub struct State<'a> {

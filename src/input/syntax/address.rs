@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::path::{self, Path, Step};
+use crate::text::tail;
 use std::fmt;
 
 /// One module call on the way to a resource. No key means the only instance, or any.
@@ -108,7 +109,7 @@ pub fn module_prefix(modules: &[ModuleStep], with_keys: bool) -> String {
 
 /// The address that `text` ends with, as in a log line whose start holds anything.
 pub fn trailing(text: &str) -> Option<Address> {
-    let text = crate::text::tail(text, 1024).trim_end();
+    let text = tail(text, 1024).trim_end();
     let mut start = text.len();
     while let Some(last) = text[..start].chars().next_back() {
         start = match last {

@@ -139,9 +139,10 @@ impl Leaf {
     }
 
     /// The first wording that is there whole; failing that, the one that gets furthest.
-    fn clause(cursor: Cursor) -> Option<Self> {
+    fn clause(mut cursor: Cursor) -> Option<Self> {
+        cursor.skip_filler();
         let mut best: Option<(usize, Self)> = None;
-        for (wording, form) in WORDINGS {
+        for &(wording, form) in WORDINGS.iter().filter(|(wording, _)| cursor.agreement(&wording[..3]).1) {
             let mut leaf = Self::new(Path::default(), form);
             let progress = leaf.fill(wording, cursor);
             if !leaf.cut {

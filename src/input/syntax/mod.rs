@@ -7,4 +7,5 @@ pub mod leaf;
 pub mod message;
 pub mod path;
 pub mod provider;
+pub mod template;
 pub mod value;

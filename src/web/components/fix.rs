@@ -35,7 +35,7 @@ pub fn render(section: &Section, cause: &Cause) -> Html {
 fn pin(pin: &Pin) -> Html {
     let mut parts = Vec::new();
     parts.extend((pin.status == PinStatus::NotKnown).then(|| prose("p", "", &pin.advice)));
-    parts.extend((!pin.strip.is_empty()).then(|| element("ol", "strip", pin.strip.iter().map(stretch))));
+    parts.extend((!pin.strip.is_empty()).then(|| element("ol", "strip", pin.strip.iter().map(|it| stretch(it, pin)))));
     parts.extend(pin.block.iter().map(|block| snippet(block, "HCL")));
     parts.extend(pin.commands.iter().map(|command| snippet(command, "command")));
     parts.push(list("caveats", pin.caveats.iter().map(|caveat| prose("li", "", caveat))));
@@ -49,14 +49,20 @@ fn pin(pin: &Pin) -> Html {
     parts.into_iter().collect()
 }
 
-fn stretch(stretch: &Stretch) -> Html {
+fn stretch(stretch: &Stretch, pin: &Pin) -> Html {
     let class = match stretch.state {
         ReleaseState::Works | ReleaseState::Fixed => "good",
         ReleaseState::Broken => "bad",
         ReleaseState::OtherFault | ReleaseState::Withdrawn => "doubtful",
         ReleaseState::NotKnown => "",
     };
-    let marks = [(stretch.yours, "yours"), (stretch.recommended, "go here")].into_iter().filter(|(holds, _)| *holds);
+    let yours = pin
+        .current
+        .as_ref()
+        .filter(|_| stretch.from != stretch.to)
+        .map_or("yours".to_owned(), |it| format!("yours: {it}"));
+    let marks =
+        [(stretch.yours, yours.as_str()), (stretch.recommended, "go here")].into_iter().filter(|(holds, _)| *holds);
     let labels =
         [text("strong", "", &wording::releases(stretch)), text("span", "", wording::release_state(stretch.state))];
     element("li", class, labels.into_iter().chain(marks.map(|(_, mark)| text("em", "", mark))))

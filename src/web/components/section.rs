@@ -2,7 +2,7 @@
 
 use super::parts::{element, folded, list, prose, step, text};
 use super::{cause, diagnosis, fix};
-use crate::report::model::{Confidence, Finding, PinStatus, State};
+use crate::report::model::{Confidence, Finding, Outcome, PinStatus};
 use crate::report::view::{Section, View};
 use crate::report::wording;
 use crate::text::{code, counted};
@@ -92,7 +92,7 @@ fn details(view: &View, section: &Section, is_first: bool) -> Html {
 }
 
 fn standing(finding: &Finding, rest: impl Iterator<Item = Html>) -> Html {
-    let is_urgent = matches!(finding.standing.state, State::Destroyed | State::Tainted | State::MissingFromState);
+    let is_urgent = matches!(finding.standing.state, Outcome::Destroyed | Outcome::Tainted | Outcome::MissingFromState);
     let steps = element("div", if is_urgent { "urgent" } else { "" }, finding.standing.steps.iter().map(step));
     let evidence = list("evidence", finding.standing.evidence.iter().map(cause::evidence));
     element("div", "part", [text("h3", "", "Where things stand"), steps, evidence].into_iter().chain(rest))

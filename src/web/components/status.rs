@@ -2,6 +2,7 @@
 
 use super::parts::{button, element, prose, text};
 use crate::knowledge::display_name;
+use crate::knowledge::version::Version;
 use crate::web::app::Message;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -37,7 +38,7 @@ pub fn version_fields(versions: &[(String, String)], send: &Callback<Message>) -
         let oninput = send.reform(move |event: InputEvent| {
             Message::Stated(asked.clone(), event.target_unchecked_into::<HtmlInputElement>().value())
         });
-        let hint = match crate::knowledge::version::Version::parse(typed.trim()) {
+        let hint = match Version::parse(typed.trim()) {
             Some(_) if typed.contains('.') => "The advice is for the version that you typed.",
             _ if typed.is_empty() => "No input gives it, so the advice assumes one that has the bug.",
             _ => "Write it in full, like 5.59.0.",

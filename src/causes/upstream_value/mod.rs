@@ -1,15 +1,19 @@
 //! Another resource changed a value that it had planned as known.
 
+mod evidence;
+mod unnamed;
+
 use super::draft::{Draft, Need};
 use super::{Rule, known_bug};
+use crate::case::Case;
 use crate::case::matching::{self, Match};
-use crate::case::{Case, cite};
 use crate::input::syntax::leaf::{Form, Leaf};
 use crate::input::syntax::path::Path;
 use crate::input::syntax::value::Value;
+use crate::knowledge::format::Record;
 use crate::knowledge::format::{Basis, Kind, Origin, Role, Shape};
 use crate::knowledge::record::Exposure;
-use crate::report::model::{Confidence, Evidence, Footing, Step};
+use crate::report::model::{Confidence, Footing, Step};
 use crate::text::{code, shell_word};
 use crate::trace::Trace;
 use crate::trace::fit::{Fit, Sides};
@@ -61,7 +65,11 @@ fn check(case: &Case) -> Vec<Draft> {
             draft.cause.confidence = Confidence::Possible;
         }
     }
-    if drafts.is_empty() { values.iter().find_map(|leaf| unnamed(case, leaf)).into_iter().collect() } else { drafts }
+    if drafts.is_empty() {
+        values.iter().find_map(|leaf| unnamed::draft(case, leaf)).into_iter().collect()
+    } else {
+        drafts
+    }
 }
 
 /// Everything upstream of one attribute that could change it. `leaf` is `None` before the apply.
@@ -102,7 +110,7 @@ fn record_for<'a>(case: &Case<'_, 'a>, suspect: &Suspect) -> Option<Match<'a>> {
     records.iter().any(|record| record.pattern.role == Role::Upstream).then_some(())?;
     let culprit = Case::new(case.stack, case.secrets, case.kind, Some(suspect.address.clone()), Vec::new());
     let dotted = suspect.attribute.dotted();
-    let is_unplanned = |record: &crate::knowledge::format::Record| {
+    let is_unplanned = |record: &Record| {
         let kept = |name: &String| culprit.planned(&Path::parse(name)).is_some_and(|value| *value != Value::Unknown);
         let is_seen_in_id = matches!(suspect.sighting.map(|it| it.kind), Some(SightingKind::NewId { .. }));
         if dotted.is_empty() {
@@ -164,7 +172,7 @@ fn write_up(
         )
     };
     let mut draft = RULE.draft(Origin::UpstreamResource, confidence, verdict).footing(footing);
-    draft = draft.evidence(evidence(case, path, leaf, trace, suspect)).settled_by(&[
+    draft = draft.evidence(evidence::against(case, path, leaf, trace, suspect)).settled_by(&[
         Need::Plan,
         Need::TraceLog,
         Need::Configuration,
@@ -204,137 +212,4 @@ fn with_record(mut draft: Draft, case: &Case, found: &Match) -> Draft {
         found.record.explanation
     );
     known_bug::with_record(draft, case, found)
-}
-
-fn evidence(case: &Case, path: &Path, leaf: Option<&Leaf>, trace: &Trace, suspect: &Suspect) -> Vec<Evidence> {
-    let (culprit, supplied) =
-        (code(suspect.address.as_str()), code(format!("{}{}", suspect.address, suspect.attribute)));
-    let mut evidence = Vec::new();
-    match suspect.sighting.map(|sighting| sighting.kind) {
-        Some(SightingKind::Warning(warning, seen)) => {
-            let change = seen.sides().map(|(old, new)| format!(" from {} to {}", case.show(old), case.show(new)));
-            evidence.push(cite(
-                format!("Terraform logged that {supplied} changed{}, and tolerated it.", change.unwrap_or_default()),
-                Some(&warning.source),
-            ));
-        }
-        Some(SightingKind::NewId { started, finished }) => {
-            evidence.push(cite(format!("The update of {culprit} began with one id"), Some(&started.source)));
-            evidence.push(cite("and ended with another.", Some(&finished.source)));
-        }
-        None => evidence.extend(
-            case.stack
-                .applied(&suspect.address)
-                .map(|it| cite(format!("{culprit} was applied just before the failure."), Some(&it.source))),
-        ),
-    }
-    if let Some(change) = suspect.change {
-        let kept = change.after().at(&suspect.attribute.0).filter(|_| !suspect.attribute.is_root());
-        let promise =
-            kept.map(|value| format!(", yet takes {} to be {}", code(suspect.attribute.bare()), case.show(value)));
-        evidence.push(case.cite_plan(
-            change,
-            &suspect.attribute,
-            format!("The plan is to {} {culprit}{}.", change.action.verb(), promise.unwrap_or_default()),
-        ));
-    }
-    let plan = case.change.map(|change| &change.source);
-    evidence.push(match suspect.link {
-        Link::Traced { .. } => {
-            cite(format!("{} is computed from {supplied}.", case.attribute(path)), trace.source().or(plan))
-        }
-        Link::Bridged => {
-            cite(format!("The plan leaves out locals and `dynamic` blocks, but lists {culprit} as a dependency."), plan)
-        }
-        Link::ByValue => {
-            cite(format!("No input shows a reference to {culprit}; only its value ties it to the failure."), None)
-        }
-    });
-    let fit = match suspect.fit {
-        Fit::Explains => "That old value is exactly the part of the failing attribute that changed.",
-        Fit::Present => "That old value is in the failing attribute as it was planned.",
-        _ => return evidence,
-    };
-    evidence.push(if leaf.is_some() { case.cite_error(leaf, fit) } else { cite(fit, plan) });
-    evidence
-}
-
-/// A value changed and no input shows where it comes from.
-fn unnamed(case: &Case, leaf: &Leaf) -> Option<Draft> {
-    let is_value = match leaf.form {
-        Form::Changed => {
-            leaf.planned.iter().chain(&leaf.actual).all(|side| !side.is_blank() || matches!(side, Value::Bool(_)))
-        }
-        Form::PlannedElementUnmatched => leaf.planned.as_ref().is_none_or(|element| !element.has_unknown()),
-        form => matches!(form, Form::Sensitive | Form::ElementVanished),
-    };
-    let trace = case.trace(&leaf.path);
-    let has_no_supplier = trace.declared
-        && !trace.has_gap
-        && case.configures(&leaf.path).is_some()
-        && trace.ends.iter().all(|end| !end.is_resource());
-    if !is_value || has_no_supplier {
-        return None;
-    }
-    let is_step = leaf.scalars().is_some_and(|(old, new)| differ_by_a_number(old, new));
-    let footing = if leaf.form == Form::Changed { Footing::Usual } else { Footing::Hint };
-    let verdict = format!(
-        "{} reads a value that another resource changed during the apply; the inputs do not show which one.",
-        case.attribute(&leaf.path)
-    );
-    let shown = match leaf.sides() {
-        Some((old, new)) if is_step => {
-            format!("It went from {} to {}, as a version or a revision does.", case.show(old), case.show(new))
-        }
-        _ => "The value was known at plan time, and was another by the time that this resource was applied.".to_owned(),
-    };
-    let draft = RULE
-        .draft(Origin::UpstreamResource, if is_step { Confidence::Likely } else { Confidence::Possible }, verdict)
-        .footing(footing)
-        .seen(case, Some(leaf), shown)
-        .apply_again(case, "a value upstream has settled by now.")
-        .step(Step::say(format!("Follow the expression of {} back to a resource that this run updated. Its provider is the one to upgrade or report to.", code(leaf.path.bare()))))
-        .settled_by(&[Need::Plan, Need::TraceLog, Need::Configuration]);
-    Some(match recognised_by_value(case, leaf) {
-        Some(found) => {
-            let mut draft = with_record(draft, case, &found).footing(Footing::AssumedRecord);
-            draft.cause.confidence = Confidence::Likely;
-            draft.cause.verdict = format!(
-                "{} reads a value that an {} upstream changed during the apply.",
-                case.attribute(&leaf.path),
-                code(&found.record.pattern.resources[0])
-            );
-            draft
-        }
-        None => draft,
-    })
-}
-
-/// Some values, such as an ARN, tell which type of resource they come from.
-fn recognised_by_value<'a>(case: &Case<'_, 'a>, leaf: &Leaf) -> Option<Match<'a>> {
-    let (planned, nobody) = (leaf.planned.as_ref()?, Case::new(case.stack, case.secrets, case.kind, None, Vec::new()));
-    let upstream = case.stack.knowledge.records().iter().filter(|record| record.pattern.role == Role::Upstream);
-    upstream
-        .filter(|record| record.pattern.planned.as_ref().is_some_and(|it| matching::value_matches(case, it, planned)))
-        .filter(|record| {
-            record
-                .pattern
-                .actual
-                .as_ref()
-                .is_none_or(|it| leaf.actual.iter().all(|value| matching::value_matches(case, it, value)))
-        })
-        .filter_map(|record| Match::new(&nobody, record, record.component.clone(), &Path::default(), None))
-        .find(|found| found.exposure != Some(Exposure::Fixed))
-}
-
-fn differ_by_a_number(old: &str, new: &str) -> bool {
-    let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
-    let numbers = |text: &'_ str| {
-        text.split(|c: char| !c.is_ascii_digit())
-            .map(|it| it.parse::<u128>().ok())
-            .filter(Option::is_some)
-            .collect::<Vec<_>>()
-    };
-    let changed: Vec<_> = numbers(old).into_iter().zip(numbers(new)).filter(|(a, b)| a != b).collect();
-    words(old) == words(new) && !changed.is_empty() && changed.iter().all(|(a, b)| a < b)
 }
