@@ -5,7 +5,6 @@ use crate::case::{Case, conditions, placeholder};
 use crate::causes::draft::Draft;
 use crate::causes::{dynamic_block, file_rewritten, known_bug, upstream_value};
 use crate::input::plan::change::{Action, Change};
-use crate::input::plan::configuration::quick_references;
 use crate::input::syntax::address::Address;
 use crate::input::syntax::path::Path;
 use crate::input::syntax::value::Value;
@@ -14,7 +13,8 @@ use crate::knowledge::record::Exposure;
 use crate::report::model::{Cause, Confidence};
 use crate::report::secrets::Secrets;
 use crate::stack::Stack;
-use crate::trace::{End, Supplier, Trace, arguments};
+use crate::trace::arguments;
+use crate::trace::readers::Readers;
 
 /// Each resource at risk, with its best cause. Without a plan, the configuration can only show what is possible.
 pub fn check<'c, 'a>(stack: &'c Stack<'a>, secrets: &'c Secrets<'a>) -> Vec<(Case<'c, 'a>, Cause)> {
@@ -35,12 +35,10 @@ pub fn check<'c, 'a>(stack: &'c Stack<'a>, secrets: &'c Secrets<'a>) -> Vec<(Cas
     if !stack.has_plan() {
         return stack.declared_resources().into_iter().filter_map(|address| examine(address, false)).collect();
     }
-    let suppliers = stack.changes.iter().filter(|change| may_upset_readers(stack, change));
-    let mut suppliers: Vec<&str> = suppliers.map(|change| change.resource_type()).collect();
-    suppliers.sort_unstable();
-    suppliers.dedup();
+    let mut readers =
+        Readers::of(stack, stack.changes.iter().copied().filter(|change| may_upset_readers(stack, change)));
     let candidates = stack.changes.iter().filter(|change| change.action.is_planned_twice()).filter_map(|change| {
-        let reads_upstream = !suppliers.is_empty() && may_read(stack, change, &suppliers);
+        let reads_upstream = readers.may_include(change);
         (reads_upstream || may_fail_alone(stack, change))
             .then(|| change.address().cloned().zip(Some(reads_upstream)))?
     });
@@ -79,17 +77,6 @@ fn may_upset_readers(stack: &Stack, change: &Change) -> bool {
         || stack.records_for(resource_type).iter().any(|it| it.pattern.role == Role::Upstream && is_open(stack, it));
     (change.action == Action::Update && has_record())
         || (stack.modules.has_files() && file_rewritten::writes_files(resource_type))
-}
-
-/// False when no reference in the plan's text of the resource leads to a supplier's type. It parses no value.
-fn may_read(stack: &Stack, change: &Change, supplying_types: &[&str]) -> bool {
-    let Some(address) = change.address() else { return false };
-    let declaration = stack.modules.at(&address.modules).symbol(&address.local);
-    let Some(references) = declaration.and_then(|body| quick_references(body.json())) else { return true };
-    let trace = Trace::of_references(stack, address.modules.as_slice().into(), &references);
-    let supplies =
-        |end: &End| matches!(&end.supplier, Supplier::Resource(it, _) if supplying_types.contains(&it.resource_type()));
-    trace.has_gap || trace.ends.iter().any(supplies) || supplying_types.iter().any(|it| change.depends_on(it))
 }
 
 fn by_record(case: &Case) -> Vec<Draft> {

@@ -8,7 +8,9 @@
     const module = await WebAssembly.compile(engine.subarray(engine.indexOf(0) + 1));
     // Module workers do not start from file://, so the worker is a classic one, and is sent the compiled module.
     const receive = `addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });`;
-    const workerUrl = URL.createObjectURL(new Blob([glue, receive], { type: "text/javascript" }));
+    // A crash inside an async task would otherwise never reach the page.
+    const rethrow = `addEventListener("unhandledrejection", ({ reason }) => reportError(reason));`;
+    const workerUrl = URL.createObjectURL(new Blob([glue, receive, rethrow], { type: "text/javascript" }));
     globalThis.planDoctorHost = {
       pristinePage: () => page,
       spawnWorker() {

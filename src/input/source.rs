@@ -45,11 +45,13 @@ impl<'a> Document<'a> {
         let newlines = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count();
         let bytes = self.text.as_bytes();
         let table = self.newlines_before_block.get_or_init(|| {
-            let totals = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+            // Compact JSON is one long line, and finding that out is quicker than counting.
+            let unbroken = memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()) / BLOCK_BYTES;
+            let totals = bytes[unbroken * BLOCK_BYTES..].chunks(BLOCK_BYTES).scan(0, |total, block| {
                 *total += newlines(block);
                 Some(*total)
             });
-            std::iter::once(0).chain(totals).collect()
+            std::iter::repeat_n(0, unbroken + 1).chain(totals).collect()
         });
         let offset = offset.min(bytes.len());
         let block = offset / BLOCK_BYTES;

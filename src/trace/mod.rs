@@ -1,6 +1,7 @@
 //! From an attribute back through variables, locals, modules and data sources, to what supplies its value.
 
 pub mod fit;
+pub mod readers;
 pub mod suspects;
 
 use crate::input::MAX_NESTING;

@@ -44,6 +44,7 @@ pub enum Message {
     DownloadJson,
     Asked(Question),
     Navigated,
+    RehearsalDrawn,
 }
 
 pub struct App {
@@ -58,6 +59,8 @@ pub struct App {
     crashes_in_a_row: u32,
     notice: Option<(String, bool)>,
     view: Option<Rc<View>>,
+    /// Drawn once and never painted, so that code and fonts are loaded before the first paste.
+    rehearsal: Option<Rc<View>>,
     sections: usize,
     memory_bytes: u64,
     preview: Preview,
@@ -103,6 +106,7 @@ impl Component for App {
             crashes_in_a_row: 0,
             notice: None,
             view: None,
+            rehearsal: None,
             sections: SECTIONS_AT_A_TIME,
             memory_bytes: 0,
             preview: Preview::default(),
@@ -126,6 +130,7 @@ impl Component for App {
                 self.engine.send(&Request::Export { format: Export::Json, redact: false }, []);
             }
             Message::Navigated => {}
+            Message::RehearsalDrawn => self.rehearsal = None,
             Message::Added(files) if files.is_empty() => {
                 let why = "No `.tf`, `.tofu` or lock file could be read from that folder. Try \"Add a folder\", or add the files themselves.";
                 self.notice = Some((why.to_owned(), false));
@@ -137,6 +142,14 @@ impl Component for App {
             }
         }
         true
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _first: bool) {
+        if self.rehearsal.is_some() {
+            // Asking for a size makes the browser lay it out now. It is gone again before the next frame.
+            gloo::utils::body().get_bounding_client_rect();
+            context.link().send_message(Message::RehearsalDrawn);
+        }
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
@@ -166,6 +179,9 @@ impl Component for App {
                     }
                 </main>
                 { footer() }
+                if self.rehearsal.is_some() {
+                    <Diagnosis view={self.rehearsal.clone()} has_inputs=true send={send.clone()} />
+                }
             </div>
         }
     }
@@ -247,6 +263,7 @@ impl App {
                 self.work = Some(Work::Reading { input, name: self.inputs.name_of(input).to_owned(), percent });
             }
             Reply::Reading { .. } => {}
+            Reply::Rehearsed { view } => self.rehearsal = self.inputs.is_empty().then(|| Rc::new(*view)),
             Reply::Diagnosing => self.work = Some(Work::Diagnosing),
             Reply::Diagnosed { view, memory_bytes } => {
                 (self.work, self.memory_bytes) = (None, memory_bytes);

@@ -43,6 +43,10 @@ pub enum Reply {
         input: u32,
         percent: u8,
     },
+    /// A diagnosis of the examples, for the page to draw once unseen.
+    Rehearsed {
+        view: Box<View>,
+    },
     Diagnosing,
     Diagnosed {
         view: Box<View>,

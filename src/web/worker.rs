@@ -1,18 +1,22 @@
 //! The engine's side of the worker. It keeps each input's facts, so that an edit reads only what changed.
 
+use super::browser::property;
 use super::examples::EXAMPLES;
 use super::protocol::{self, Export, Reply, Request};
 use crate::input::{self, Facts};
 use crate::report::handover;
 use crate::{Knowledge, Report, diagnose};
 use gloo::events::EventListener;
-use js_sys::Uint8Array;
-use std::collections::HashMap;
+use js_sys::{Promise, Uint8Array};
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
 use std::hint::black_box;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
-const CHUNK_BYTES: usize = 16 << 20;
+const CHUNK_BYTES: usize = 2 << 20;
 const BYTES_FOR_A_FINDING: usize = 6000;
 
 struct State {
@@ -21,12 +25,21 @@ struct State {
     report: Option<Report>,
 }
 
+/// Requests are handled one at a time and in order, although reading a file yields to the event loop.
 pub fn listen() {
-    let mut state = State { knowledge: Knowledge::builtin(), read: HashMap::new(), report: None };
+    let idle = Rc::new(Cell::new(Some(State { knowledge: Knowledge::builtin(), read: HashMap::new(), report: None })));
+    let queue = Rc::new(RefCell::new(VecDeque::new()));
     let on_message = move |event: &web_sys::Event| {
-        if let Some((request, payloads)) = protocol::unpack(&event.unchecked_ref::<MessageEvent>().data()) {
-            state.handle(request, &payloads);
-        }
+        queue.borrow_mut().extend(protocol::unpack(&event.unchecked_ref::<MessageEvent>().data()));
+        let Some(mut state) = idle.take() else { return };
+        let (idle, queue) = (idle.clone(), queue.clone());
+        let next = move || queue.borrow_mut().pop_front();
+        spawn_local(async move {
+            while let Some((request, payloads)) = next() {
+                state.handle(request, &payloads).await;
+            }
+            idle.set(Some(state));
+        });
     };
     EventListener::new(&scope(), "message", on_message).forget();
 }
@@ -40,14 +53,16 @@ fn reply(reply: &Reply, text: Option<&str>) {
 }
 
 impl State {
-    fn handle(&mut self, request: Request, payloads: &[JsValue]) {
+    async fn handle(&mut self, request: Request, payloads: &[JsValue]) {
         match request {
             Request::Start => {
                 let pack = payloads.first().and_then(JsValue::as_string).filter(|json| !json.trim().is_empty());
                 reply(&Reply::Started { pack_error: pack.and_then(|json| self.knowledge.add_pack(&json).err()) }, None);
                 self.warm_up();
             }
-            Request::Diagnose { inputs, versions, sections } => self.diagnose(&inputs, payloads, &versions, sections),
+            Request::Diagnose { inputs, versions, sections } => {
+                self.diagnose(&inputs, payloads, &versions, sections).await
+            }
             Request::Export { format, redact } => {
                 let text = self.report.as_ref().map(|report| match format {
                     Export::Markdown => handover::markdown(report, redact),
@@ -57,7 +72,7 @@ impl State {
                 reply(&Reply::Exported { format }, Some(&text.unwrap_or_default()));
             }
             Request::ForParent { names } => {
-                let facts: Vec<Facts> = names.iter().zip(payloads).map(|(name, text)| read(0, name, text)).collect();
+                let facts: Vec<Facts> = names.iter().zip(payloads).map(|(name, text)| read_text(name, text)).collect();
                 reply(&Reply::ForParent, Some(&diagnose(&facts, &self.knowledge).to_json()));
             }
         }
@@ -67,11 +82,11 @@ impl State {
     fn warm_up(&self) {
         let texts = EXAMPLES.iter().flat_map(|example| example.texts).filter(|text| !text.is_empty());
         let facts: Vec<Facts> = texts.map(|text| input::read("example", text.as_bytes())).collect();
-        let view = Box::new(diagnose(&facts, &self.knowledge).view(1));
-        black_box(protocol::unpack::<Reply>(&protocol::pack(&Reply::Diagnosed { view, memory_bytes: 0 }, [])));
+        let view = Box::new(diagnose(&facts, &self.knowledge).view(2));
+        reply(&Reply::Rehearsed { view }, None);
     }
 
-    fn diagnose(
+    async fn diagnose(
         &mut self,
         inputs: &[(u32, String)],
         payloads: &[JsValue],
@@ -81,9 +96,13 @@ impl State {
         // What was removed is freed before anything new is read.
         let kept: Vec<Option<Facts>> = inputs.iter().map(|(id, _)| self.read.remove(id)).collect();
         (self.read, self.report) = (HashMap::new(), None);
-        let each = kept.into_iter().zip(inputs).zip(payloads);
-        let mut facts: Vec<Facts> =
-            each.map(|((kept, (id, name)), payload)| kept.unwrap_or_else(|| read(*id, name, payload))).collect();
+        let mut facts = Vec::new();
+        for ((kept, (id, name)), payload) in kept.into_iter().zip(inputs).zip(payloads) {
+            facts.push(match kept {
+                Some(facts) => facts,
+                None => read(*id, name, payload).await,
+            });
+        }
         facts.extend(versions.iter().map(|(component, version)| Facts::stated_version(component, version)));
 
         reply(&Reply::Diagnosing, None);
@@ -96,29 +115,57 @@ impl State {
     }
 }
 
-fn read(id: u32, name: &str, payload: &JsValue) -> Facts {
-    let Some(blob) = payload.dyn_ref::<Blob>() else {
-        reply(&Reply::Reading { input: id, percent: 100 }, None);
-        return input::read(name, payload.as_string().unwrap_or_default().as_bytes());
-    };
-    input::refuse_by_size(name, blob.size() as u64).unwrap_or_else(|| match bytes(id, blob) {
+fn read_text(name: &str, text: &JsValue) -> Facts {
+    input::read(name, text.as_string().unwrap_or_default().as_bytes())
+}
+
+async fn read(id: u32, name: &str, payload: &JsValue) -> Facts {
+    reply(&Reply::Reading { input: id, percent: 0 }, None);
+    let Some(blob) = payload.dyn_ref::<Blob>() else { return read_text(name, payload) };
+    if let Some(refusal) = input::refuse_by_size(name, blob.size() as u64) {
+        return refusal;
+    }
+    match bytes(id, blob).await {
         Ok(bytes) => input::read(name, &bytes),
         Err(_) => {
             Facts::refusal(name, "The browser could not read this file. If it has changed or moved, add it again.")
         }
-    })
+    }
 }
 
-/// In chunks, to report progress and to keep a second copy of the file out of memory.
-fn bytes(id: u32, blob: &Blob) -> Result<Vec<u8>, JsValue> {
-    let (reader, size) = (FileReaderSync::new()?, blob.size() as usize);
+#[wasm_bindgen]
+extern "C" {
+    type Stream;
+    #[wasm_bindgen(method, catch, js_name = getReader)]
+    fn reader(this: &Stream, options: &JsValue) -> Result<Reader, JsValue>;
+
+    /// Either kind of reader. The default kind ignores the buffer and brings its own.
+    type Reader;
+    #[wasm_bindgen(method, js_name = read)]
+    fn read_into(this: &Reader, buffer: &Uint8Array) -> Promise;
+}
+
+/// As a stream, so that the browser reads on while a chunk is copied, and no second copy of the file is held.
+async fn bytes(id: u32, blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    let (stream, size): (Stream, _) = (blob.stream().unchecked_into(), blob.size() as usize);
+    let reusing = js_sys::JSON::parse(r#"{"mode":"byob"}"#)?;
+    let reader = stream.reader(&reusing).or_else(|_| stream.reader(&JsValue::UNDEFINED))?;
     grow_heap(size + size / 3);
-    let mut bytes = vec![0; size];
-    for (index, chunk) in bytes.chunks_mut(CHUNK_BYTES).enumerate() {
-        let start = index * CHUNK_BYTES;
-        reply(&Reply::Reading { input: id, percent: (100 * start as u64 / size as u64) as u8 }, None);
-        let part = blob.slice_with_f64_and_f64(start as f64, (start + chunk.len()) as f64)?;
-        Uint8Array::new(&reader.read_as_array_buffer(&part)?.into()).copy_to(chunk);
+    let (mut bytes, mut reported) = (Vec::with_capacity(size), 0);
+    let mut chunk = Uint8Array::new_with_length(CHUNK_BYTES.min(size.max(1)) as u32);
+    while bytes.len() < size {
+        let result = JsFuture::from(reader.read_into(&Uint8Array::new(&chunk.buffer()))).await?;
+        chunk = property(&result, "value")
+            .dyn_into::<Uint8Array>()
+            .and_then(|it| if it.length() > 0 { Ok(it) } else { Err(result) })?;
+        let start = bytes.len();
+        bytes.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut bytes[start..]);
+        let percent = (100 * bytes.len() as u64 / size as u64) as u8;
+        if percent >= reported + 20 {
+            reported = percent;
+            reply(&Reply::Reading { input: id, percent }, None);
+        }
     }
     Ok(bytes)
 }

@@ -28,7 +28,7 @@ test("a paste too long for a text box becomes an input of its own", async (t) =>
 });
 
 test("a file past the limit is refused without being read", async (t) => {
-  const { page, shows } = await open(t, { prepare: inEachWorker("FileReaderSync = undefined") });
+  const { page, shows } = await open(t, { prepare: inEachWorker("Blob.prototype.stream = undefined") });
   const folder = mkdtempSync(join(tmpdir(), "huge-"));
   t.after(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "huge.log"), "");
@@ -38,8 +38,8 @@ test("a file past the limit is refused without being read", async (t) => {
 });
 
 test("an edit reads no other input again, and the last edit wins", async (t) => {
-  const readsOnce = `const read = FileReaderSync.prototype.readAsArrayBuffer;
-    FileReaderSync.prototype.readAsArrayBuffer = function (blob) { FileReaderSync = undefined; return read.call(this, blob) }`;
+  const readsOnce = `const { stream } = Blob.prototype;
+    Blob.prototype.stream = function () { Blob.prototype.stream = undefined; return stream.call(this) }`;
   const { errorBox, addFiles, shows, diagnosis } = await open(t, { prepare: inEachWorker(readsOnce) });
   await addFiles({ "plan.json": example("culprit.json") });
   await shows("is set to change");
@@ -47,11 +47,11 @@ test("an edit reads no other input again, and the last edit wins", async (t) => 
     for (box.value of texts) box.dispatchEvent(new InputEvent("input", { bubbles: true }));
   }, [example("ecs.txt"), example("lambda-hash.txt"), example("culprit.txt")]);
   await shows("The culprit is module.config.aws_ssm_parameter.config");
-  assert.doesNotMatch(await diagnosis.innerText(), /could not read|aws_ecs_task_definition|aws_lambda_function/);
+  assert.doesNotMatch(await diagnosis.innerText(), /engine stopped|aws_ecs_task_definition|aws_lambda_function/);
 });
 
 test("long work shows progress and can be cancelled", async (t) => {
-  const neverEnds = "FileReaderSync.prototype.readAsArrayBuffer = () => { for (;;); }";
+  const neverEnds = "Blob.prototype.stream = () => { for (;;); }";
   const { page, errorBox, addFiles, shows, button } = await open(t, { prepare: inEachWorker(neverEnds) });
   await errorBox.fill(example("ecs.txt"));
   await addFiles({ "slow.log": "x" });
@@ -63,8 +63,9 @@ test("long work shows progress and can be cancelled", async (t) => {
 });
 
 test("when the worker dies, the page says so, keeps every input and goes on", async (t) => {
-  // A chunk of the wrong length makes the engine panic.
-  const panics = "FileReaderSync.prototype.readAsArrayBuffer = () => new ArrayBuffer(1)";
+  // A chunk too large for the engine's memory makes it abort, as running out of memory does.
+  const panics = `const value = Object.defineProperty(new Uint8Array(1), "length", { value: 2 ** 32 - 1 });
+    Blob.prototype.stream = () => ({ getReader: () => ({ read: async () => ({ value }) }) })`;
   const { page, errorBox, addFiles, shows } = await open(t, { prepare: inEachWorker(panics), expectsCrash: true });
   await errorBox.fill(example("ecs.txt"));
   await addFiles({ "fatal.log": "some text" });

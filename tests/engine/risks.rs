@@ -94,3 +94,14 @@ fn a_file_that_keeps_its_contents_is_no_risk() {
     assert_eq!(expected_to_fail(&[&plan("b"), config]), ["acme_app.web"]);
     assert_eq!(expected_to_fail(&[&plan("a"), config]), NONE);
 }
+
+#[test]
+fn a_reader_through_for_each_is_flagged() {
+    let mut reader = declared("acme_app.web", &[("note", &["each.value.version", "each.value"])]);
+    reader["for_each_expression"] = json!({ "references": ["aws_ssm_parameter.p"] });
+    let changes = [
+        update("aws_ssm_parameter.p[\"a\"]", "value", json!({ "version": 1 })),
+        change("acme_app.web[\"a\"]", &["update"], json!({ "after": { "note": "rev-1" } })),
+    ];
+    assert_eq!(expected_to_fail(&[&plan(&changes, &[reader]), &aws("3.71.0")]), ["acme_app.web[\"a\"]"]);
+}

@@ -12,6 +12,7 @@ use crate::input::syntax::path::Path;
 use crate::input::syntax::provider;
 use crate::input::syntax::value::Value;
 use memchr::memmem::Finder;
+use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -114,13 +115,17 @@ fn references(list: &Value) -> Vec<Path> {
     without_prefixes(list.items().iter().filter_map(Value::scalar).map(Path::parse).collect())
 }
 
-/// Every reference in a declaration's text, without building the rest. `None` when it is not compact plan JSON.
-pub fn quick_references(json: &str) -> Option<Vec<Path>> {
-    static LIST: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"references\":"));
+/// The text of each list of references in a declaration, without building the rest. `None` when it is not compact plan JSON.
+pub fn reference_lists(json: &str) -> Option<impl Iterator<Item = &str>> {
+    static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"references\":"));
     json.starts_with("{\"").then_some(())?;
     let list =
-        |at: usize| serde_json::Deserializer::from_str(&json[at + LIST.needle().len()..]).into_iter().next()?.ok();
-    Some(LIST.find_iter(json.as_bytes()).filter_map(list).flat_map(|list: Value| references(&list)).collect())
+        |at: usize| serde_json::Deserializer::from_str(&json[at + KEY.needle().len()..]).into_iter().next()?.ok();
+    Some(KEY.find_iter(json.as_bytes()).filter_map(list).map(RawValue::get))
+}
+
+pub fn references_in(list: &str) -> Vec<Path> {
+    references(&serde_json::from_str(list).unwrap_or_default())
 }
 
 /// From Terraform 1.0.1 each reference is followed by its own prefixes, which say nothing more.

@@ -4,6 +4,7 @@ pub mod change;
 pub mod configuration;
 mod locate;
 mod secrets;
+mod shortcut;
 mod wire;
 
 use super::source::{Document, Source};

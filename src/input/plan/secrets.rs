@@ -32,7 +32,7 @@ impl Collector {
     pub fn masked(&mut self, value: Raw, mask: Raw) {
         let mask = wire::text(mask);
         if value.is_some() && has_true(mask) {
-            let parse = || Rc::new(serde_json::from_str(mask).unwrap_or(Value::Bool(true)));
+            let parse = || Rc::new(marked_parts(serde_json::from_str(mask).unwrap_or(Value::Bool(true))));
             let mask = self.masks.entry(mask.to_owned()).or_insert_with(parse).clone();
             self.walk(value, &mask);
         }
@@ -41,10 +41,11 @@ impl Collector {
     fn walk(&mut self, value: Raw, mask: &Value) {
         match mask {
             Value::Bool(true) => self.all_of(value),
-            _ if !mask.leaves().contains(&&Value::Bool(true)) => {}
+            Value::Null => {}
             Value::Map(masks) => {
                 let fields: BTreeMap<String, &RawValue> = serde_json::from_str(wire::text(value)).unwrap_or_default();
-                masks.iter().for_each(|(name, mask)| self.walk(fields.get(name).copied(), mask));
+                let marked = masks.iter().filter(|(_, mask)| **mask != Value::Null);
+                marked.for_each(|(name, mask)| self.walk(fields.get(name).copied(), mask));
             }
             _ => {
                 let items: Vec<&RawValue> = serde_json::from_str(wire::text(value)).unwrap_or_default();
@@ -68,4 +69,14 @@ impl Collector {
 pub fn has_true(mask: &str) -> bool {
     static TRUE: LazyLock<Finder> = LazyLock::new(|| Finder::new("true"));
     TRUE.find(mask.as_bytes()).is_some()
+}
+
+/// The mask with null wherever nothing below is marked.
+fn marked_parts(mask: Value) -> Value {
+    match mask {
+        _ if !mask.leaves().contains(&&Value::Bool(true)) => Value::Null,
+        Value::List(masks) => Value::List(masks.into_iter().map(marked_parts).collect()),
+        Value::Map(masks) => Value::Map(masks.into_iter().map(|(name, mask)| (name, marked_parts(mask))).collect()),
+        mark => mark,
+    }
 }

@@ -100,11 +100,12 @@ impl Address {
 
 /// `module.a[0].module.b.`, or nothing for the root module.
 pub fn module_prefix(modules: &[ModuleStep], with_keys: bool) -> String {
-    let step = |module: &ModuleStep| match module.key.as_ref().filter(|_| with_keys) {
-        Some(key) => format!("module.{}{key}.", module.name),
-        None => format!("module.{}.", module.name),
-    };
-    modules.iter().map(step).collect()
+    let mut prefix = String::with_capacity(32 * modules.len());
+    for module in modules {
+        let key = module.key.as_ref().filter(|_| with_keys).map(Step::to_string).unwrap_or_default();
+        prefix.extend(["module.", &module.name, &key, "."]);
+    }
+    prefix
 }
 
 /// The address that `text` ends with, as in a log line whose start holds anything.

@@ -120,6 +120,9 @@ impl fmt::Display for Path {
 
 /// Drops what wrapping and Markdown put into an address or a path, but leaves its subscripts alone.
 pub fn rejoin(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic() && !matches!(byte, b'*' | b'`' | b'\\')) {
+        return text.to_owned();
+    }
     let mut joined = String::with_capacity(text.len());
     let (mut in_brackets, mut in_quotes, mut escaped) = (false, false, false);
     for c in text.trim_matches(|c: char| c == '*' || c.is_whitespace()).chars() {
