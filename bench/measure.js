@@ -16,7 +16,7 @@ async function inFreshPage(browser, work) {
   await page.goto(OFFLINE_URL);
   await page.getByLabel("Add files").waitFor();
   // A reader takes longer than this to paste, and the worker starts meanwhile.
-  await page.waitForTimeout(500);
+  await page.waitForTimeout(1500);
   return work(page).finally(() => page.close());
 }
 

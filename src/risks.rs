@@ -105,6 +105,8 @@ fn by_record(case: &Case) -> Vec<Draft> {
         let shows_fault = found.met.iter().any(|it| it.test == Test::Empty || (it.negated && it.test == Test::Unknown));
         // Without `default_tags` in sight the plan fails all the same, by one record or the other.
         let is_shown = found.assumed.iter().all(|it| it.test == Test::DefaultTags && it.negated);
+        // Old releases do recognise a placeholder in which the provider filled nothing in.
+        let is_shown = is_shown && (!about_blocks || placeholder::holds_a_default(case, path));
         let confidence = match found.exposure {
             Some(Exposure::Fixed) => continue,
             Some(Exposure::Broken) if is_shown => Confidence::Likely,
@@ -133,7 +135,9 @@ fn suspect_blocks(case: &Case) -> Vec<Path> {
 
 /// Current releases still plan a placeholder for an attribute that is written as blocks. Only files can prove one.
 fn by_placeholder(case: &Case) -> Option<Draft> {
-    let is_proven = |path: &Path| placeholder::constants_are_unknown(case, path) == Some(true);
+    let is_modern =
+        case.stack.versions.of(case.stack.versions.core).is_none_or(|it| *it >= dynamic_block::FIXED_FOR_BLOCKS);
+    let is_proven = |path: &Path| is_modern && placeholder::constants_are_unknown(case, path) == Some(true);
     suspect_blocks(case).into_iter().find(is_proven).map(|path| dynamic_block::draft(case, &path))
 }
 

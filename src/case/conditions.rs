@@ -26,9 +26,9 @@ pub fn holds(case: &Case, condition: &Condition, path: &Path, leaf: Option<&Leaf
         Test::Action => any(&|verb| Some(action(case)? == verb)),
         Test::Changes => any(&|name| Some(case.change?.changes(name))),
         Test::Sets => any(&|name| case.configures(&Path::of(name))),
-        Test::Unknown => any(&|name| {
-            planned(name).map(|it| *it == Value::Unknown).or_else(|| impure(name).filter(|_| !condition.negated))
-        }),
+        // Negated, it asks for a value that is known throughout.
+        Test::Unknown if condition.negated => any(&|name| planned(name).map(Value::has_unknown)),
+        Test::Unknown => any(&|name| planned(name).map(|it| *it == Value::Unknown).or_else(|| impure(name))),
         Test::PartlyUnknown => any(&|name| planned(name).map(Value::has_unknown).or_else(|| impure(name))),
         Test::SeveralUnknown => any(&|name| {
             if planned(name).is_some_and(|it| *it == Value::Unknown || !it.has_unknown()) {

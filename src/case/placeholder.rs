@@ -72,6 +72,12 @@ pub fn constants_are_unknown(case: &Case, path: &Path) -> Option<bool> {
     planned.peek().is_some().then(|| planned.any(|value| *value == Value::Unknown))
 }
 
+/// Whether the provider gave the partly unknown block at the path a value of its own.
+pub fn holds_a_default(case: &Case, path: &Path) -> bool {
+    let blocks = case.change.map(|change| elements(change.after(), path)).unwrap_or_default();
+    blocks.iter().any(|block| block.has_unknown() && block.leaves().iter().any(|leaf| leaf.scalar().is_some()))
+}
+
 fn is_constant(expr: &Expr) -> bool {
     expr.literal.is_some() && expr.references.is_empty() && expr.calls.is_empty()
 }

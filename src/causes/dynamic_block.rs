@@ -19,8 +19,10 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+pub const FIXED_FOR_BLOCKS: Version = Version::new(0, 15, 2);
+
 fn check(case: &Case) -> Vec<Draft> {
-    let is_modern = case.stack.versions.of(case.stack.versions.core).is_some_and(|it| *it >= Version::new(0, 15, 2))
+    let is_modern = case.stack.versions.of(case.stack.versions.core).is_some_and(|it| *it >= FIXED_FOR_BLOCKS)
         || case.errors.iter().any(|error| error.boxed);
     let fits = |leaf: &Leaf| {
         let of_attribute =

@@ -168,7 +168,7 @@ impl Component for App {
                             data-memory={self.memory_bytes.to_string()}>
                             { status::render(self.work.as_ref(), self.notice.as_ref().map(|it| it.0.as_str()), can_retry, &send) }
                             { status::version_fields(&self.versions, &send) }
-                            <Diagnosis view={self.view.clone()} has_inputs={!self.inputs.is_empty()} send={send.clone()} />
+                            <Diagnosis view={self.view.clone()} is_stopped={!self.inputs.is_empty() && self.work.is_none()} send={send.clone()} />
                             if self.view.is_some() {
                                 <Handover preview={self.preview.clone()} send={send.clone()} />
                             }
@@ -180,7 +180,7 @@ impl Component for App {
                 </main>
                 { footer() }
                 if self.rehearsal.is_some() {
-                    <Diagnosis view={self.rehearsal.clone()} has_inputs=true send={send.clone()} />
+                    <Diagnosis view={self.rehearsal.clone()} is_stopped=false send={send.clone()} />
                 }
             </div>
         }

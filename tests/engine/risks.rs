@@ -74,6 +74,8 @@ fn a_placeholder_block_is_told_from_a_real_one() {
     let config = "resource \"acme_app\" \"web\" {\n dynamic \"rule\" {\n for_each = acme_net.n[*].id\n content {\n port = 80\n net = rule.value\n }\n }\n}\n";
     let placeholder = plan(json!({ "weight": 1 }), json!({ "port": true, "net": true }));
     assert_eq!(expected_to_fail(&[&placeholder, config, "Terraform v0.14.3"]), ["acme_app.web"]);
+    let recognised = plan(json!({}), json!({ "port": true, "net": true }));
+    assert_eq!(expected_to_fail(&[&recognised, config, "Terraform v0.14.3"]), NONE);
     assert_eq!(
         expected_to_fail(&[&plan(json!({ "port": 80 }), json!({ "net": true })), config, "Terraform v0.14.3"]),
         NONE

@@ -23,8 +23,10 @@ fn quoted(text: &str) -> String {
 
 type Wrapper = (&'static str, fn(&str) -> String);
 
-pub const WRAPPERS: [Wrapper; 30] = [
+pub const WRAPPERS: [Wrapper; 32] = [
     ("plain", str::to_owned),
+    ("flattened box in another wrong encoding", |text| boxed(text).replace('│', "â").replace('\n', " ")),
+    ("HTML line breaks", |text| boxed(text).replace('\n', "<br>")),
     ("box", boxed),
     ("colour", coloured),
     ("colour without its escape character", |text| coloured(text).replace('\x1b', "")),
@@ -195,4 +197,25 @@ fn a_whole_thread_gives_each_error_once() {
     let report = diagnose(&[&thread]);
     assert_eq!(strings(&report["findings"], "address"), ["acme_thing.a", "acme_thing.b"]);
     assert_eq!(strings(&report["versions"], "version"), ["1.5.7"]);
+}
+
+#[test]
+fn quotes_may_be_lost_or_curled_and_names_masked() {
+    for provider in ["registry.terraform.io/acme/a", "“registry.terraform.io/acme/a”"] {
+        for detail in [
+            format!(
+                "Provider {provider} planned an invalid value for a_b.***.x: planned value cty.True for a non-computed attribute."
+            ),
+            format!(
+                "When applying changes to a_b.***, provider {provider} produced an unexpected new value: .x: was null, but now cty.True."
+            ),
+        ] {
+            let finding = &diagnose(&[&detail])["findings"][0];
+            assert_eq!(
+                [&finding["address"], &finding["provider"], &finding["attributes"][0]],
+                ["a_b.***", "acme/a", ".x"],
+                "{detail}"
+            );
+        }
+    }
 }

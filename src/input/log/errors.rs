@@ -101,7 +101,7 @@ fn openers(document: &Document, provider_hits: &[usize]) -> Vec<usize> {
     let followed_by = |at: usize, words: &[&str]| {
         let next = head(&text[at..], 200);
         let same_line = next.trim_start_matches([' ', '\t']);
-        let wraps = !same_line.starts_with(|c: char| c.is_lowercase() || ".,:=".contains(c));
+        let wraps = !same_line.starts_with(|c: char| c.is_ascii_lowercase() || ".,:=".contains(c));
         words.iter().any(|word| same_line.starts_with(word) || (wraps && next.contains(word)))
     };
     let mut openers = Vec::new();
@@ -120,7 +120,7 @@ fn openers(document: &Document, provider_hits: &[usize]) -> Vec<usize> {
         let has_verb = || {
             ["planned", "produced", "indicated", "returned"].iter().any(|verb| head(&text[after..], 600).contains(verb))
         };
-        own_word && followed_by(after, &["\"", "\\", "&quot;"]) && !logged() && has_verb()
+        own_word && followed_by(after, &["\"", "\\", "&quot;", "“", "registry."]) && !logged() && has_verb()
     }));
     openers.sort_unstable();
     openers

@@ -22,7 +22,7 @@ pub fn strip_colour(text: &str) -> Cow<'_, str> {
         }
         let before = &text[copied..bracket];
         let kept = match ESCAPE_SPELLINGS.iter().find_map(|spelling| before.strip_suffix(spelling)) {
-            Some(kept) if text[copied + kept.len()..].starts_with('\\') => kept.trim_end_matches('\\'),
+            Some(kept) if text[copied + kept.len()..].starts_with('\\') => without_own_backslashes(kept),
             Some(kept) => kept,
             None if digits > 0 && after[digits] == b'm' && after.get(digits + 1) != Some(&b']') && *has_bare_reset => {
                 before
@@ -33,6 +33,13 @@ pub fn strip_colour(text: &str) -> Cow<'_, str> {
         copied = bracket + digits + 2;
     }
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(clean + &text[copied..]) }
+}
+
+/// Each layer of escaping doubles backslashes, and the text's own have had one layer more than the code's.
+/// So the code's share of a run is its lowest power of two. One of them is already gone from `before`.
+fn without_own_backslashes(before: &str) -> &str {
+    let run = before.len() - before.trim_end_matches('\\').len() + 1;
+    &before[..before.len() + 1 - (1 << run.trailing_zeros())]
 }
 
 /// Undoes one layer of escaping, if the start of the message shows one.

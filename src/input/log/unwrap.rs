@@ -21,6 +21,9 @@ const RULES: [&str; 8] = ["│", "â”‚", "Γöé", "Ôöé", "â\u{94}\u{82}
 pub fn unwrap(lead: &str, body: &str) -> Unwrapped {
     let mut lead = escapes::strip_colour(lead).into_owned();
     let mut body = escapes::strip_colour(body).into_owned();
+    if let Some(tag) = ["<br>", "<br/>", "<br />"].into_iter().find(|tag| lead.contains(tag)) {
+        (lead, body) = (lead.rsplit(tag).next().unwrap_or_default().to_owned(), body.replace(tag, "\n"));
+    }
     let unit = prefix::unit(&lead).or_else(|| trailing_unit(&body)).map(str::to_owned);
     for _ in 0..MAX_LAYERS {
         let (stripped, unquoted) = strip_prefixes(&lead, &body, unit.as_deref());
@@ -83,9 +86,10 @@ fn join(body: &str, lead: &str) -> String {
     if !head(&body, 4096).contains('"') {
         body = body.replace(['“', '”'], "\"");
     }
-    // A box that was flattened keeps its edge between the words; in ASCII it is whatever led the first line.
-    let ascii_rule = lead.split_whitespace().next_back().filter(|word| word.chars().all(|c| c == '|' || c == '?'));
-    let spaced_rule = ascii_rule.filter(|_| body.lines().nth(1).is_none()).map(|rule| format!(" {rule} "));
+    // A box that was flattened keeps its edge between the words; one that we do not know is whatever led the first line.
+    let own_rule =
+        lead.split_whitespace().next_back().filter(|word| word.chars().all(|c| !c.is_ascii() || "|?>".contains(c)));
+    let spaced_rule = own_rule.filter(|_| body.lines().nth(1).is_none()).map(|rule| format!(" {rule} "));
     let rule = RULES.into_iter().find(|rule| body.contains(rule)).or(spaced_rule.as_deref());
 
     let mut text = String::with_capacity(body.len());

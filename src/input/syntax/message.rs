@@ -71,8 +71,9 @@ impl Message {
 
     /// Takes the provider from text that holds its quoted name.
     fn with_provider(mut self, text: &str) -> Self {
-        if let (Some(open), Some(close)) = (text.find('"'), text.rfind('"')) {
-            let spelling = &text[open..close];
+        let quoted = text.find('"').zip(text.rfind('"')).map(|(open, close)| &text[open..close]);
+        // Some web pages eat the quotes.
+        if let Some(spelling) = quoted.or_else(|| text.split_whitespace().find(|word| word.contains("registry."))) {
             self.provider = provider::normalize(spelling);
             self.from_0_12 |= self.provider.is_some() && (spelling.contains("/-/") || !spelling.contains('/'));
         }
@@ -171,7 +172,10 @@ fn result_object(mut cursor: Cursor) -> Option<Message> {
 /// The details that start `Provider "…"`.
 fn provider_statement(mut cursor: Cursor) -> Option<Message> {
     let start = cursor.rest;
-    cursor.go_string()?;
+    if cursor.go_string().is_none() {
+        cursor.skip_filler();
+        cursor.take_while(|c| !c.is_whitespace());
+    }
     let subject = &start[..start.len() - cursor.rest.len()];
     let about = |template, cursor: &mut Cursor, ending| Message {
         address: address_before(cursor, ending),

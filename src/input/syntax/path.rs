@@ -125,7 +125,9 @@ pub fn rejoin(text: &str) -> String {
     }
     let mut joined = String::with_capacity(text.len());
     let (mut in_brackets, mut in_quotes, mut escaped) = (false, false, false);
-    for c in text.trim_matches(|c: char| c == '*' || c.is_whitespace()).chars() {
+    // Stars at both ends are emphasis; at one end they are a name that CI masked.
+    let text = text.trim();
+    for c in if text.starts_with('*') { text.trim_matches('*') } else { text }.chars() {
         match c {
             '"' if !escaped && in_brackets => in_quotes = !in_quotes,
             '[' | ']' if !in_quotes => in_brackets = c == '[',

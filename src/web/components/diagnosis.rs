@@ -13,29 +13,29 @@ use yew::prelude::*;
 #[derive(Properties)]
 pub struct Props {
     pub view: Option<Rc<View>>,
-    pub has_inputs: bool,
+    /// There are inputs, and no result is on its way.
+    pub is_stopped: bool,
     pub send: Callback<Message>,
 }
 
 /// Progress redraws the page often, and must not redraw or compare the diagnosis.
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
-        self.has_inputs == other.has_inputs && self.view.as_ref().map(Rc::as_ptr) == other.view.as_ref().map(Rc::as_ptr)
+        (self.view.is_some() || self.is_stopped == other.is_stopped)
+            && self.view.as_ref().map(Rc::as_ptr) == other.view.as_ref().map(Rc::as_ptr)
     }
 }
 
 #[component]
-pub fn Diagnosis(Props { view, has_inputs, send }: &Props) -> Html {
-    let first_verdict =
-        view.as_ref().map(|view| view.sections.first().map_or_else(|| view.verdict.clone(), wording::verdict));
+pub fn Diagnosis(Props { view, is_stopped, send }: &Props) -> Html {
     let body = match view {
         Some(view) => report(view, send),
-        None if *has_inputs => Html::default(),
+        None if *is_stopped => Html::default(),
         None => welcome::render(send),
     };
     html! {
         <>
-            <p class="unseen" role="status">{ first_verdict.map(|_| "The diagnosis is ready.") }</p>
+            <p class="unseen" role="status">{ view.as_ref().map(|_| "The diagnosis is ready.") }</p>
             { body }
         </>
     }

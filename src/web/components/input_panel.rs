@@ -103,7 +103,7 @@ fn picker(label: &'static str, is_folder: bool, send: &Callback<Message>) -> Htm
 }
 
 fn chip(chip: &Chip, send: &Callback<Message>) -> Html {
-    let slot = chip.slot.clone();
+    let (slot, label) = (chip.slot.clone(), text("span", "unseen", &format!("Remove {}", chip.name)));
     let onclick = send.reform(move |_| Message::Removed(slot.clone()));
     element(
         "li",
@@ -111,7 +111,7 @@ fn chip(chip: &Chip, send: &Callback<Message>) -> Html {
         [
             element("div", "", [text("strong", "", &chip.name), text("span", "", &chip.detail)]),
             if chip.is_paused { button("quiet", "Read it", send, || Message::Retry) } else { Html::default() },
-            html! { <button type="button" class="remove" aria-label={format!("Remove {}", chip.name)} {onclick}>{ "×" }</button> },
+            html! { <button type="button" class="remove" {onclick}>{ label }</button> },
         ],
     )
 }
