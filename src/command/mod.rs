@@ -14,11 +14,12 @@ use std::process::ExitCode;
 
 const AFTER_HELP: &str = "\
 Examples:
-  terraform apply 2>&1 | plan-doctor           Diagnose a failed apply
-  plan-doctor apply.txt plan.json .            With the plan and the configuration, to trace the culprit
-  terraform show -json tfplan > plan.json
-  plan-doctor plan.json .                      Check a plan before the apply
-  plan-doctor catalogue aws 5.59.0 ecs         Is this release safe for these resources?
+  plan-doctor apply.txt                    Diagnose the output of a failed apply
+  plan-doctor apply.txt plan.json .        With the plan and the configuration, trace the culprit
+  plan-doctor plan.json .                  Check a plan before the apply
+  plan-doctor catalogue aws 5.59.0 ecs     Is this release safe for these resources?
+
+`terraform show -json tfplan > plan.json` writes the plan.
 
 Exit codes:
   0  Nothing found; an unrelated Terraform error counts as nothing

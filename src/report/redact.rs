@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 /// Tried in this order. Where a pattern has a group, only the group is masked.
-const PATTERNS: [(&str, &str); 13] = [
+const PATTERNS: [(&str, &str); 14] = [
     ("key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)"),
     ("password", r#"://[^/:@ "]+:([^/@ "]+)@"#),
     (
@@ -13,6 +13,11 @@ const PATTERNS: [(&str, &str); 13] = [
         r#"(?i-u:password|passwd|secret|token|api_?key|access_key|private_key|credentials?|sig)[A-Za-z_]*\\*"?\]?(?: *[:=] *(?:was )?)(?:cty\.StringVal\()?\\*"([^"\\(][^"\\]{2,})"#,
     ),
     ("secret", r#"(?i-u:password|passwd|secret|token|api_?key|accountkey|sig)=([^ &;"\\<]{4,})"#),
+    // A list of name and value pairs, as in a container's environment.
+    (
+        "secret",
+        r#"(?i-u:password|passwd|secret|token|_key)[A-Za-z_]*\\*"\)?, *\\*"[Vv]alue\\*": *(?:cty\.StringVal\()?\\*"([^"\\(][^"\\]{2,})"#,
+    ),
     ("token", r"(?:Bearer|Basic) ([A-Za-z0-9._~+/=-]{8,})"),
     (
         "token",
@@ -28,7 +33,7 @@ const PATTERNS: [(&str, &str); 13] = [
 ];
 
 /// The pattern for tokens of no known brand, which long names would match too.
-const UNBRANDED: usize = 9;
+const UNBRANDED: usize = 10;
 
 static COMPILED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     PATTERNS.iter().map(|(_, pattern)| Regex::new(pattern).expect("the patterns are constant")).collect()
@@ -101,6 +106,10 @@ mod tests {
         assert_eq!(redactor.redact(r#"{\"DB_PASSWORD\":\"open sesame\"}"#), r#"{\"DB_PASSWORD\":\"<secret-2>\"}"#);
         assert_eq!(redactor.redact("again open sesame"), "again <secret-2>");
         assert_eq!(redactor.redact("q7Zk3Rb9Xw1Lm5Tn8Vc2Hj6Pd4Gs0FyA"), "<token-3>");
+        assert_eq!(
+            redactor.redact(r#"{"name":"API_KEY","value":"plain"}"#),
+            r#"{"name":"API_KEY","value":"<secret-4>"}"#
+        );
         let name = "module.a.aws_s3_bucket_server_side_encryption_configuration.this on 5.59.0";
         assert_eq!(redactor.redact(name), name);
     }

@@ -27,6 +27,8 @@ pub struct Trace<'a> {
     /// A `for` or a function lies on the way, so references do not count values.
     pub repeats: bool,
     hops: Vec<Hop>,
+    /// The hop at the first local whose value is not at hand.
+    lost_at: Option<usize>,
 }
 
 pub struct End<'a> {
@@ -84,7 +86,16 @@ impl<'a> Trace<'a> {
 
     /// The hops from an end to the traced attribute, as the value flows. A long chain loses its middle.
     pub fn labels(&self, end: &End) -> Vec<String> {
-        let hops: Vec<usize> = std::iter::successors(end.hop, |hop| self.hops[*hop].towards_start).collect();
+        self.labels_from(end.hop)
+    }
+
+    /// The part of the way that is known, for a supplier that lies beyond a gap.
+    pub fn labels_from_gap(&self) -> Vec<String> {
+        [vec!["…".to_owned()], self.labels_from(self.lost_at)].concat()
+    }
+
+    fn labels_from(&self, hop: Option<usize>) -> Vec<String> {
+        let hops: Vec<usize> = std::iter::successors(hop, |hop| self.hops[*hop].towards_start).collect();
         let labels = |hops: &[usize]| hops.iter().map(|hop| self.hops[*hop].label.clone()).collect::<Vec<_>>();
         if hops.len() <= 2 * SHOWN_AT_EACH_END + 1 {
             return labels(&hops);
@@ -204,7 +215,12 @@ impl<'a> Walk<'_, 'a> {
                         from,
                     );
                 }
-                None => self.trace.has_gap = true,
+                None => {
+                    let label = format!("{}local.{name}", module_prefix(scope, true));
+                    self.trace.hops.push(Hop { label, towards_start: from.hop });
+                    self.trace.lost_at.get_or_insert(self.trace.hops.len() - 1);
+                    self.trace.has_gap = true;
+                }
             },
             "each" if name == "value" => {
                 if let Some(collection) = from.owner.and_then(|owner| owner.child("for_each")) {

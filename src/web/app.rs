@@ -59,7 +59,7 @@ pub struct App {
     crashes_in_a_row: u32,
     notice: Option<(String, bool)>,
     view: Option<Rc<View>>,
-    /// Drawn once and never painted, so that code and fonts are loaded before the first paste.
+    /// Laid out once, invisibly, so that code and fonts are loaded before the first paste.
     rehearsal: Option<Rc<View>>,
     sections: usize,
     memory_bytes: u64,
@@ -146,7 +146,7 @@ impl Component for App {
 
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
         if self.rehearsal.is_some() {
-            // Asking for a size makes the browser lay it out now. It is gone again before the next frame.
+            // Asking for a size makes the browser lay it out now.
             gloo::utils::body().get_bounding_client_rect();
             context.link().send_message(Message::RehearsalDrawn);
         }
@@ -180,7 +180,9 @@ impl Component for App {
                 </main>
                 { footer() }
                 if self.rehearsal.is_some() {
-                    <Diagnosis view={self.rehearsal.clone()} is_stopped=false send={send.clone()} />
+                    <div class="rehearsal" aria-hidden="true">
+                        <Diagnosis view={self.rehearsal.clone()} is_stopped=false send={send.clone()} />
+                    </div>
                 }
             </div>
         }

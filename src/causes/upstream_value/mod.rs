@@ -190,7 +190,7 @@ fn write_up(
     draft.cause.component = case.stack.provider_of(Some(&suspect.address), None);
     let hops = match suspect.link {
         Link::Traced { end, .. } => trace.labels(end),
-        _ => vec!["…".to_owned()],
+        _ => trace.labels_from_gap(),
     };
     let victim = case.address.as_ref().map(|address| format!("{address}{path}"));
     draft.cause.path =

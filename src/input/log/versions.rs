@@ -6,7 +6,6 @@ use crate::input::syntax::provider;
 use crate::input::version_fact::{VersionFact, Witness};
 use crate::knowledge::version::Version;
 use crate::text::head;
-use crate::text::tail;
 
 /// More distinct versions than any stack has; the bound keeps the search for repeats short.
 const MOST_KEPT: usize = 500;
@@ -128,8 +127,12 @@ impl Found<'_> {
         let repeats =
             |fact: &VersionFact| fact.component == component && fact.version == version && fact.witness == witness;
         if self.facts.len() < MOST_KEPT && !self.facts.iter().any(repeats) {
-            let line = plain_line(&[self.document.lead(at), self.document.rest_of_line(at, 120)].concat());
-            let source = self.document.source(at, tail(&line, 240));
+            // Only the words about the version: the rest of a log line can hold anything.
+            let lead = Some(self.document.lead(at)).filter(|lead| lead.len() <= 100).unwrap_or_default();
+            let rest = self.document.rest_of_line(at, 200);
+            let number = rest.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+            let end = rest[number..].find([' ', '"']).map_or(rest.len(), |length| number + length);
+            let source = self.document.source(at, &plain_line(&[lead, &rest[..end]].concat()));
             self.facts.push(VersionFact { component: component.to_owned(), version, witness, source });
         }
     }
