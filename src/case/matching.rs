@@ -9,7 +9,7 @@ use crate::input::syntax::path::Path;
 use crate::input::syntax::provider::registry_module;
 use crate::input::syntax::value::Value;
 use crate::knowledge::constraint::{Constraint, Dialect};
-use crate::knowledge::format::{Basis, ComponentKind, Condition, Record, Role, Shape};
+use crate::knowledge::format::{Basis, ComponentKind, Condition, Record, Role, Shape, Test};
 use crate::knowledge::kind_of;
 use crate::knowledge::record::Exposure;
 use crate::knowledge::version::Version;
@@ -154,17 +154,14 @@ impl<'a> Match<'a> {
             self.version.as_ref().is_some_and(|(it, _)| record.range_for(Some(it)).introduced.is_some());
         // A record for every resource says nothing until one of its conditions is seen to hold.
         let is_about_anything = record.pattern.resources == ["*"];
+        let needs_proof = |it: &&Condition| {
+            it.test != Test::DynamicBlock || !self.leaf.is_some_and(|it| it.has_shape(Shape::BlockCount))
+        };
         let all_shown = self.assumed.is_empty() && (self.met.is_empty() || case.change.is_some());
         Some(match self.exposure {
             Some(Exposure::Fixed | Exposure::Before) => return None,
             _ if record.pattern.hint && !(self.signature_seen && self.exposure.is_some()) => return None,
-            _ if is_about_anything
-                && self.met.is_empty()
-                && !self.assumed.is_empty()
-                && !self.leaf.is_some_and(|it| it.has_shape(Shape::BlockCount)) =>
-            {
-                return None;
-            }
+            _ if is_about_anything && self.met.is_empty() && self.assumed.iter().any(needs_proof) => return None,
             _ if record.pattern.hint => (Confidence::Possible, Footing::Hint),
             Some(Exposure::Broken)
                 if narrow && all_shown && record.basis == Basis::Reproduced && self.version.is_some() =>

@@ -66,12 +66,17 @@ const MOST_SHOWN: usize = 5;
 pub fn rank(case: &Case, mut drafts: Vec<Draft>) -> Vec<Cause> {
     drafts.extend(RULES.iter().flat_map(|rule| (rule.check)(case)));
     drafts.sort_by_key(|draft| std::cmp::Reverse((draft.cause.confidence, draft.cause.footing)));
+    promote_record(&mut drafts);
     fold_into_record(&mut drafts);
     let is_established = drafts.first().is_some_and(|first| first.cause.confidence > Confidence::Possible);
+    let is_specific = drafts.first().is_some_and(|first| first.cause.record.is_some() || first.cause.culprit.is_some());
     let mut position = 0;
     drafts.retain(|draft| {
         position += 1;
-        position == 1 || !is_established || draft.cause.footing > Footing::Hint || draft.cause.record.is_some()
+        position == 1
+            || !is_established
+            || draft.cause.footing > Footing::Hint
+            || (draft.cause.record.is_some() && !is_specific)
     });
     drafts.truncate(MOST_SHOWN);
     let first_origin = drafts.first().map(|draft| draft.cause.origin);
@@ -83,6 +88,21 @@ pub fn rank(case: &Case, mut drafts: Vec<Draft>) -> Vec<Cause> {
     }
     causes.sort_by_key(|cause| std::cmp::Reverse(cause.confidence));
     causes
+}
+
+/// A general cause gives way to an equally confident record with its origin, which also knows the versions.
+fn promote_record(drafts: &mut [Draft]) {
+    let Some(first) = drafts
+        .first()
+        .map(|draft| &draft.cause)
+        .filter(|it| it.culprit.is_none() && it.confidence > Confidence::Possible)
+    else {
+        return;
+    };
+    let sharpens = |it: &Cause| it.record.is_some() && (it.origin, it.confidence) == (first.origin, first.confidence);
+    if let Some(position) = drafts.iter().position(|draft| sharpens(&draft.cause)) {
+        drafts[..=position].rotate_right(1);
+    }
 }
 
 /// A record that comes first tells the same story as the general causes with its origin, only more exactly.

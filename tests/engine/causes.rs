@@ -254,3 +254,14 @@ fn forty_errors_with_one_cause_have_one_remedy() {
     assert_eq!(to_json(&report)["findings"].as_array().unwrap().len(), 40);
     assert_eq!(report.to_markdown().matches("### The fix").count(), 1);
 }
+
+#[test]
+fn a_record_on_an_assumed_version_sharpens_the_general_cause() {
+    let block = config("dynamic \"rule\" {\n for_each = acme_net.n.ports\n content {}\n}");
+    let report = diagnose(&[&error(".rule: block count changed from 1 to 3"), &block]);
+    assert_eq!(report["pins"][0]["fixed_in"], "0.15.2");
+    assert!(!mentions(
+        &diagnose(&[&error(".rule: block count changed from 1 to 3"), "Terraform v0.13.7"]),
+        "issensitive"
+    ));
+}

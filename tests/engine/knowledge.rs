@@ -102,9 +102,10 @@ impl Record {
         };
         let (conditions, attribute) =
             (self.fields["match"]["conditions"].to_string(), detail.split([':', '.', '[']).nth(1).unwrap_or("x"));
-        if conditions.contains("calls:issensitive") || conditions.contains("\"ignores:") && !is_provider {
+        let function = if conditions.contains("calls:issensitive") { "issensitive" } else { "tomap" };
+        if function == "issensitive" || (conditions.contains("\"ignores:") && !is_provider) {
             extra = format!(
-                "resource \"{resource}\" \"a\" {{\n {attribute} = issensitive(var.a)\n lifecycle {{\n ignore_changes = [{attribute}]\n }}\n}}\n"
+                "resource \"{resource}\" \"a\" {{\n {attribute} = {function}(var.a)\n lifecycle {{\n ignore_changes = [{attribute}]\n }}\n}}\n"
             );
         }
         let version = match component {
