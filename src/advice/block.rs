@@ -3,7 +3,6 @@
 
 use super::solver::Solver;
 
-use crate::knowledge::format::Record;
 use crate::knowledge::record::Exposure;
 use crate::model::component::{kind_of, registry_module, short_name};
 use crate::model::strings::hcl_name;
@@ -36,13 +35,15 @@ pub fn upgrade_constraint(solver: &Solver, target: &Version) -> String {
     let mut unsound = allowed.clone();
     unsound.retain(|version| is_unsound(solver, version, target));
     if unsound.len() > MOST_EXCLUSIONS {
-        // Only the release that `init` picks matters, and the first few that the reader might pin
-        // by hand.
+        // Only the release that `init` picks matters, and a few that the reader might pin by hand:
+        // above all those that have this very bug again.
         if unsound.last() == allowed.last() {
             ceiling = Some(unsound[0].clone());
             unsound.clear();
         }
+        unsound.sort_by_key(|version| !has_the_bug_again(solver, version));
         unsound.truncate(MOST_EXCLUSIONS);
+        unsound.sort();
     }
     let mut parts = vec![format!(">= {target}")];
     parts.extend(kept.iter().map(|term| term.to_string()));
@@ -67,13 +68,16 @@ fn terms_to_keep<'s>(solver: &'s Solver, target: &Version) -> Vec<&'s Term> {
         .collect()
 }
 
-fn is_unsound(solver: &Solver, version: &Version, target: &Version) -> bool {
-    let has_it_again = |record: &&Record| {
+fn has_the_bug_again(solver: &Solver, version: &Version) -> bool {
+    solver.records.iter().any(|record| {
         record.exposure(version) == Exposure::Broken && solver.fix_of(record).is_some()
-    };
+    })
+}
+
+fn is_unsound(solver: &Solver, version: &Version, target: &Version) -> bool {
     // Nothing is gained by skipping a release for a fault that the target may have too.
     let mut faults = solver.faults_in(version, target.0.major);
-    solver.records.iter().any(has_it_again)
+    has_the_bug_again(solver, version)
         || faults.any(|fault| !fault.record.exposure(target).is_open())
 }
 

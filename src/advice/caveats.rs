@@ -1,6 +1,7 @@
 //! What the reader should know before following version advice, most important first.
 
 use super::faults::Fault;
+use super::hold;
 use super::pin::{Blocker, Pin};
 use super::solver::{Rival, Solution, Solver};
 use crate::knowledge::format::Condition;
@@ -28,6 +29,7 @@ pub fn all(solver: &Solver, solution: &Solution, pin: &Pin) -> Vec<Text> {
     }
     caveats.extend(pulled_apart(solver));
     caveats.extend(stepped_over(solver, solution));
+    caveats.extend(lone_release(solver, solution));
     caveats.extend(
         solver
             .rivals
@@ -40,11 +42,8 @@ pub fn all(solver: &Solver, solution: &Solution, pin: &Pin) -> Vec<Text> {
         caveats.extend(ceiling(solver, target));
         caveats.extend(big_step(solver, target));
     }
-    if let Some(hold) = solution.hold
-        && kind_of(solver.component) == ComponentKind::Provider
-    {
-        caveats.push("Going back undoes the fixes made since, and drops newer attributes from the state. Read the plan before you apply.".into());
-        caveats.extend(unchecked_state(solver, hold));
+    if let Some(hold) = solution.hold {
+        caveats.extend(hold::costs(solver, hold));
     }
     if let Some((release, refusal)) = &solution.refused_hold {
         caveats.push(refusal.describe(release));
@@ -60,21 +59,6 @@ pub fn of_any_move(solver: &Solver, pin: &Pin, target: &Version) -> Vec<Text> {
         caveats.extend(big_step(solver, target));
     }
     caveats
-}
-
-/// Without a provider's schemas, we know of a raised one only where it bears on a record. Of
-/// resource identities, which an older release may lack, we know nothing.
-fn unchecked_state(solver: &Solver, hold: &Version) -> Option<Text> {
-    let (knowledge, versions) = (solver.unit.knowledge, &solver.unit.versions);
-    let first = &knowledge.terraform().resource_identities;
-    let date_of = |component, version| knowledge.release(component, version).map(|it| &it.date);
-    let in_use = date_of(solver.component, solver.current.unwrap_or(hold));
-    let may_have_identities = versions.of(versions.core).is_none_or(|core| core >= first)
-        && in_use.is_none_or(|date| Some(date) >= date_of(Program::Terraform.component(), first));
-    if knowledge.history().last_read(solver.component).is_some() && !may_have_identities {
-        return None;
-    }
-    Some("If that plan says \"managed by newer provider version\" or \"failed to decode identity\", the older release cannot read your state. Then you cannot go back.".into())
 }
 
 fn in_the_way(blocker: &Blocker, pin: &Pin) -> Option<Text> {
@@ -175,6 +159,32 @@ fn stepped_over(solver: &Solver, solution: &Solution) -> Vec<Text> {
         ));
     }
     caveats
+}
+
+/// The release with the fix is sound, and was skipped only because the next one is not.
+fn lone_release(solver: &Solver, solution: &Solution) -> Option<Text> {
+    let (fixed_in, target) = (solution.fixed_in?, solution.upgrade?);
+    let next = solver.versions().find(|it| *it > fixed_in)?;
+    let major = target.0.major;
+    let clears_all = solver
+        .records_to_clear()
+        .iter()
+        .all(|it| it.exposure(fixed_in) == Exposure::Fixed);
+    let is_lone = fixed_in < target
+        && clears_all
+        && !solver
+            .unit
+            .knowledge
+            .is_withdrawn(solver.component, fixed_in)
+        && solver.fault_in(fixed_in, major).is_none()
+        && solver.fault_in(next, major).is_some();
+    if !is_lone {
+        return None;
+    }
+    Some(text!(
+        "{} has the fix too, if you pin exactly that release.",
+        fixed_in
+    ))
 }
 
 fn what_it_hits(fault: &Fault) -> Text {

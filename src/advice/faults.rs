@@ -56,6 +56,7 @@ pub fn fault<'r, 'a>(
         covered.filter(|(resource_type, _)| has_the_attribute(analysis, record, resource_type));
     for (index, address) in exposed
         .flat_map(|(_, addresses)| addresses)
+        .filter(|address| !address.is_data() || concerns_data_source(record, address))
         .take(MOST_EXAMINED + 1)
         .enumerate()
     {
@@ -79,6 +80,12 @@ pub fn fault<'r, 'a>(
         doubtful.get_or_insert(fault);
     }
     doubtful
+}
+
+/// A record for an attribute of `aws_*` is about managed resources.
+fn concerns_data_source(record: &Record, address: &Address) -> bool {
+    let pattern = &record.pattern;
+    pattern.attributes.is_empty() || pattern.names_resource(address.resource_type())
 }
 
 /// A record for `aws_*` is about those of them that have its attribute.

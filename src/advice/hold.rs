@@ -1,11 +1,11 @@
-//! Whether going back to the release before a bug can work.
+//! Whether going back to the release before a bug can work, and what it costs.
 
 use super::faults::Fault;
 use super::solver::Solver;
 use crate::knowledge::history::Schema;
 use crate::knowledge::record::{Exposure, glob_matches};
 use crate::model::component::kind_of;
-use crate::model::{ComponentKind, Kind, Text, Version, text};
+use crate::model::{ComponentKind, Kind, Program, Text, Version, text};
 
 /// Why there is no hold, although some release is known to be from before the bug.
 pub enum Refusal {
@@ -44,11 +44,14 @@ pub fn refusal(solver: &Solver, hold: &Version) -> Option<Refusal> {
     }
 }
 
+/// The release in use or, where that is not known, the first that has all the bugs.
+fn release_left<'s>(solver: &'s Solver) -> Option<&'s Version> {
+    let ranges = solver.records.iter().map(|it| it.range_for(solver.current));
+    solver.current.or(ranges.filter_map(|it| it.start()).max())
+}
+
 fn obstacle(solver: &Solver, hold: &Version) -> Option<Refusal> {
-    let ranges = || solver.records.iter().map(|it| it.range_for(solver.current));
-    let from = solver
-        .current
-        .or(ranges().filter_map(|it| it.start()).max())?;
+    let from = release_left(solver)?;
     let is_core = kind_of(solver.component) == ComponentKind::Core;
     if from.0.major != hold.0.major
         || (is_core && from.0.major == 0 && from.0.minor != hold.0.minor)
@@ -136,6 +139,62 @@ fn newer_state(solver: &Solver, from: &Version, hold: &Version) -> Option<Refusa
         }
     }
     doubt
+}
+
+/// What the reader should know before going back, most important first.
+pub fn costs(solver: &Solver, hold: &Version) -> Vec<Text> {
+    let mut costs = Vec::new();
+    for limit in solver
+        .records
+        .iter()
+        .filter_map(|it| it.hold_breaks.as_ref())
+    {
+        costs.push(text!(
+            "Not everyone can hold at {}. {}",
+            hold,
+            Text::prose(limit)
+        ));
+    }
+    if kind_of(solver.component) != ComponentKind::Provider {
+        return costs;
+    }
+    let mut undone = text!("{} lacks the settings and fixes that came after it", hold);
+    if let Some(fault) = fault_that_comes_back(solver, hold) {
+        undone.push(text!(", such as the fix for \"{}\"", fault.record.title()));
+    }
+    undone.push(
+        ". Go back only if your configuration has run on it, and read the plan before you apply.",
+    );
+    costs.push(undone);
+    costs.extend(unchecked_state(solver, hold));
+    costs
+}
+
+/// One that the reader's release is rid of; on the failing resource, if there is such a one.
+fn fault_that_comes_back<'s, 'a>(
+    solver: &'s Solver<'_, 'a>,
+    hold: &Version,
+) -> Option<&'s Fault<'a>> {
+    let from = release_left(solver)?;
+    let faults = solver.faults.iter().filter(|fault| {
+        fault.record.exposure(hold).is_open() && fault.record.exposure(from) == Exposure::Fixed
+    });
+    faults.min_by_key(|fault| !solver.hits_a_failing_type(fault.record))
+}
+
+/// Without a provider's schemas, we know of a raised one only where it bears on a record. Of
+/// resource identities, which an older release may lack, we know nothing.
+fn unchecked_state(solver: &Solver, hold: &Version) -> Option<Text> {
+    let (knowledge, versions) = (solver.unit.knowledge, &solver.unit.versions);
+    let first = &knowledge.terraform().resource_identities;
+    let date_of = |component, version| knowledge.release(component, version).map(|it| &it.date);
+    let in_use = date_of(solver.component, solver.current.unwrap_or(hold));
+    let may_have_identities = versions.of(versions.core).is_none_or(|core| core >= first)
+        && in_use.is_none_or(|date| Some(date) >= date_of(Program::Terraform.component(), first));
+    if knowledge.history().last_read(solver.component).is_some() && !may_have_identities {
+        return None;
+    }
+    Some("If that plan says \"managed by newer provider version\" or \"failed to decode identity\", the older release cannot read your state. Then you cannot go back.".into())
 }
 
 impl Refusal {

@@ -186,6 +186,9 @@ fn pin(
             );
         }
         Prospect::BeforeTheBug(_) => pin.advice = before_the_bug(&pin, members[0].subject),
+        Prospect::NoRecord if related_fix(&pin, members[0]).is_some() => {
+            pin.advice = without_a_record(&pin);
+        }
         Prospect::NoRecord
             if members
                 .iter()

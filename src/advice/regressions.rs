@@ -150,6 +150,7 @@ impl<'a> Regressions<'a> {
             // the fault. A patch release is, because it was made to replace this one.
             let is_lone = later
                 .get(at + 1)
+                .filter(|next| next.version.0.major == release.version.0.major)
                 .is_some_and(|next| !next.withdrawn && !is_good(next));
             let is_patch = release.version.series() == after.series();
             if is_good(release) && (is_patch || !is_lone) {

@@ -50,6 +50,9 @@ pub fn fill(pin: &mut Pin, solver: &Solver) {
     if pin.is_partial {
         pin.advice.push(" The upgrade fixes only some cases.");
     }
+    if pin.hold_at.is_some() && solver.records.iter().any(|it| it.hold_breaks.is_some()) {
+        pin.advice.push(" Not everyone can go back.");
+    }
 }
 
 pub fn step(
@@ -112,15 +115,14 @@ fn in_one_sentence(pin: &Pin, can_go_back: bool) -> Text {
         ),
         (_, Some(target), _) if pin.requires_change => {
             text!(
-                "Move to {} {} or later and change the configuration: upgrading alone fixes \
-                 nothing.",
+                "Move to {} {} or later, and follow the other steps: upgrading alone fixes nothing.",
                 name,
                 target
             )
         }
         (_, Some(target), _) if kind_of(&pin.component) != ComponentKind::Provider => {
             text!(
-                "Move to {} {} or later{}. No provider version helps.",
+                "Move to {} {} or later{}. The bug is not in a provider.",
                 name,
                 target,
                 or_hold

@@ -8,7 +8,7 @@ use crate::analysis::matching::module_call;
 use crate::causes::cause::{Assumption, Confidence};
 use crate::knowledge::format::{Record, Release, Role};
 use crate::knowledge::record::Exposure;
-use crate::model::{Kind, ModuleCall, Version};
+use crate::model::{Address, Kind, ModuleCall, Version};
 use crate::read::config::expr::Expr;
 use crate::unit::Unit;
 use crate::unit::versions::Setter;
@@ -80,7 +80,8 @@ impl<'s, 'a> Solver<'s, 'a> {
         let failing = members
             .iter()
             .flat_map(|member| member.subject.address.iter().chain(&member.cause.culprit));
-        let at_hand = faults::resources_at_hand(unit, failing);
+        let unnamed = unnamed_culprits(unit, members);
+        let at_hand = faults::resources_at_hand(unit, failing.chain(&unnamed));
         let mut faults = faults::nearby(component, members, &at_hand);
         faults.retain(|fault| records.iter().all(|record| record.id != fault.record.id));
 
@@ -190,11 +191,13 @@ impl<'s, 'a> Solver<'s, 'a> {
         let mut lowest = None;
         for (index, release) in self.releases.iter().enumerate() {
             // A lone good release just before a fault is no place to stop: `>=` would land in the
-            // fault.
+            // fault. The constraint shuts the next major version out.
+            let next = self.releases.get(index + 1);
+            let next = next.filter(|it| it.version.0.major == release.version.0.major);
             let is_sound = clears(&release.version)
                 && !release.withdrawn
                 && !has_fault(release)
-                && !self.releases.get(index + 1).is_some_and(has_fault);
+                && !next.is_some_and(has_fault);
             if is_sound && self.blockers(&release.version).is_empty() {
                 return Some(&release.version);
             }
@@ -274,13 +277,15 @@ impl<'s, 'a> Solver<'s, 'a> {
         if has_it_now && record.pattern.kinds == [Kind::StateUpgradeFailed] {
             return false;
         }
-        let hits_failing_type = record
-            .pattern
-            .resources
-            .iter()
-            .any(|it| self.failing_types.contains(it.as_str()));
         let is_regression = record.range_for(Some(version)).introduced.is_some();
-        record.pattern.role == Role::Hazard || !has_it_now || (hits_failing_type && is_regression)
+        record.pattern.role == Role::Hazard
+            || !has_it_now
+            || (self.hits_a_failing_type(record) && is_regression)
+    }
+
+    pub fn hits_a_failing_type(&self, record: &Record) -> bool {
+        let mut named = record.pattern.resources.iter();
+        named.any(|it| self.failing_types.contains(it.as_str()))
     }
 
     /// Whether the move passes the start of a regression that no known release has fixed.
@@ -378,6 +383,21 @@ impl<'s, 'a> Solver<'s, 'a> {
         }
         blockers
     }
+}
+
+/// Stand-ins for the culprits of which the error shows only the type.
+fn unnamed_culprits(unit: &Unit, members: &[&Diagnosed]) -> Vec<Address> {
+    let mut culprits = Vec::new();
+    for member in members.iter().filter(|it| it.cause.culprit.is_none()) {
+        if let Some(record) = record_of(unit, member.cause)
+            && record.pattern.role == Role::Upstream
+            && let [only] = &record.pattern.resources[..]
+            && !only.contains('*')
+        {
+            culprits.push(Address::new(&[], &format!("{only}.NAME"), None));
+        }
+    }
+    culprits
 }
 
 /// Keeps the list in order, and adds nothing that it has.

@@ -21,6 +21,8 @@ pub struct Warning {
     pub upgrade_to: Option<Version>,
     /// The regressions that the move cannot avoid.
     pub brings: Vec<KnownFault>,
+    /// The advice on a failure names another release.
+    pub differs_from_advice: bool,
 }
 
 #[derive(Clone)]
@@ -73,6 +75,7 @@ pub fn of<'a>(
                 fault: concern.map(KnownFault::of),
                 upgrade_to: target.cloned(),
                 brings: brings.unwrap_or_default(),
+                differs_from_advice: false,
             }
         };
         if is_withdrawn && brought.iter().all(|it| !it.resource_types.is_empty()) {
@@ -93,7 +96,11 @@ pub fn follow_pins(warnings: &mut [Warning], pins: &[Pin], knowledge: &Knowledge
             .fault
             .as_ref()
             .and_then(|it| knowledge.record(&it.record));
-        for pin in pins.iter().filter(|it| it.component == warning.component) {
+        let filed_as = knowledge.canonical(&warning.component);
+        for pin in pins
+            .iter()
+            .filter(|it| knowledge.canonical(&it.component) == filed_as)
+        {
             if let Some(target) = &pin.upgrade_to
                 && pin.upgrade_to > warning.upgrade_to
                 && record.is_none_or(|it| !it.exposure(target).is_open())
@@ -102,6 +109,9 @@ pub fn follow_pins(warnings: &mut [Warning], pins: &[Pin], knowledge: &Knowledge
                 // The pin's caveats name them.
                 warning.brings.clear();
             }
+            let advised = pin.upgrade_to.as_ref().or(pin.hold_at.as_ref());
+            warning.differs_from_advice |=
+                advised.is_some() && advised != warning.upgrade_to.as_ref();
         }
     }
 }

@@ -129,6 +129,12 @@ impl<'a> Subject<'a> {
         !self.errors.is_empty()
     }
 
+    /// Whether its type is known to have no `terraform import`.
+    pub fn lacks_import(&self) -> bool {
+        let listed = &self.unit.knowledge.providers().no_import;
+        listed.iter().any(|it| it == self.resource_type())
+    }
+
     /// The first mismatch that passes the test, if the error is of this kind.
     pub fn mismatch(&self, kind: Kind, test: impl Fn(&Mismatch) -> bool) -> Option<&'a Mismatch> {
         if self.kind != kind {

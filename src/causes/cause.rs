@@ -124,11 +124,14 @@ impl Remedy {
     }
 
     /// The last resort for an object whose entry in the state no release can use.
-    pub fn import_again(subject: &Subject) -> Self {
-        Self::run(
+    pub fn import_again(subject: &Subject) -> Option<Self> {
+        if subject.lacks_import() {
+            return None;
+        }
+        Some(Self::run(
             "If no release helps, note the object's id, take it out of the state, and then import it again. The real object stays:",
             Command::RemoveFromState(subject.address.clone()),
-        )
+        ))
     }
 
     pub fn with_edits(self, edits: impl IntoIterator<Item = Edit>) -> Self {

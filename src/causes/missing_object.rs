@@ -52,7 +52,8 @@ fn detect(subject: &Subject) -> Vec<Candidate> {
     if matches!(
         aftermath::of(subject).0,
         Aftermath::CreatedButNotSaved | Aftermath::PerhapsNotSaved
-    ) {
+    ) && !subject.lacks_import()
+    {
         gave_up = gave_up.remedy(Remedy::say(
             "Import the object if it exists, then apply again.",
         ));

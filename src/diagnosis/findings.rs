@@ -30,6 +30,7 @@ pub struct Finding {
     /// A value that was planned, and that the apply's result lacks.
     pub lost: Option<(Path, Value)>,
     pub import_docs: Option<Link>,
+    pub lacks_import: bool,
     pub differences: Vec<Difference>,
     pub differences_left_out: usize,
     /// Errors that only follow from a changed action, and are not among the differences.
@@ -60,6 +61,12 @@ impl Finding {
         self.causes
             .first()
             .is_some_and(|cause| cause.retry == Retry::Passes)
+    }
+
+    pub fn a_retry_fails(&self) -> bool {
+        self.causes
+            .first()
+            .is_some_and(|cause| cause.retry == Retry::Fails)
     }
 
     pub fn of(id: String, subject: &Subject) -> Self {
@@ -96,11 +103,14 @@ impl Finding {
             aftermath_source: event.map(|event| event.source.clone()),
             lost: lost_value(subject),
             import_docs: match aftermath {
-                Aftermath::CreatedButNotSaved | Aftermath::PerhapsNotSaved => {
+                Aftermath::CreatedButNotSaved | Aftermath::PerhapsNotSaved
+                    if !subject.lacks_import() =>
+                {
                     Link::import_docs(subject)
                 }
                 _ => None,
             },
+            lacks_import: subject.lacks_import(),
             differences_left_out: subject.mismatches.len() + subject.unexamined - differences.len(),
             differences,
             follow_on_errors: subject.follow_on_errors,

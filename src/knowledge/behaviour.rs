@@ -46,6 +46,7 @@ pub struct ProviderBehaviour {
     pub computed_words: Vec<String>,
     pub content_words: Vec<String>,
     pub holds_data: Vec<String>,
+    pub no_import: Vec<String>,
     pub steady_data: Vec<String>,
     pub previews: BTreeMap<String, String>,
     pub merged_from: BTreeMap<String, String>,

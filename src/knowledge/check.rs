@@ -94,6 +94,11 @@ pub fn record(record: &Record, pack: &Pack) -> Result<(), String> {
         !unfixed || record.fix_leaves.is_none(),
         "`fix_leaves` needs a range with `fixed`",
     )?;
+    let has_a_start = record.affected.iter().any(|it| it.introduced.is_some());
+    require(
+        has_a_start || record.hold_breaks.is_none(),
+        "`hold_breaks` needs a range with `introduced`",
+    )?;
     let needs_workaround = (unfixed && pattern.role != Role::Hazard) || record.requires_change;
     require(
         !needs_workaround || record.workaround.is_some(),

@@ -118,6 +118,9 @@ pub struct Record {
     /// The cases that still fail on the fixed release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix_leaves: Option<String>,
+    /// Who cannot go back to the release before the bug, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold_breaks: Option<String>,
     pub origin: Option<Origin>,
     pub retry: Option<Retry>,
     pub basis: Basis,

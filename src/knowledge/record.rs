@@ -101,6 +101,12 @@ impl Record {
         if let Some(limit) = self.limit_of_fix() {
             story.push(text!(" {}", limit));
         }
+        if let Some(limit) = &self.hold_breaks {
+            story.push(text!(
+                " The release before the bug is not for everyone. {}",
+                Text::prose(limit)
+            ));
+        }
         story
     }
 

@@ -30,9 +30,9 @@ test("each example gives its answer", async (t) => {
     ["tags_all on an SSM parameter", "Move to aws 3.39.0 or later, or hold at 3.37.0.", "the fix is 5.0.0: go to 5.23.0 or later"],
     ["Autoscaling tags", "No version of aws is known to help.", 'dynamic "tag"'],
     ["Lambda source hash", "No version of the aws provider helps", "Build the file once"],
-    ["Docker build context", "2.25.0 or later and change the configuration: upgrading alone fixes nothing", 'resource "docker_image"'],
+    ["Docker build context", "2.25.0 or later, and follow the other steps: upgrading alone fixes nothing", 'resource "docker_image"'],
     ["Docker container image", "The culprit is module.metrics.docker_image.app", "is already destroyed"],
-    ["Google dynamic backend", "Move to Terraform 0.15.3 or later.", "No provider version helps"],
+    ["Google dynamic backend", "Move to Terraform 0.15.3 or later.", "The bug is not in a provider"],
     ["A culprit two modules away", "The culprit is module.config.aws_ssm_parameter.config", "module.worker.var.revision"],
   ]) {
     await button(title).click();

@@ -43,7 +43,9 @@ fn nearby_faults_are_stepped_over() {
         strings(&pin["strip"], "state"),
         ["works", "broken", "fixed", "other-fault", "fixed"]
     );
-    assert!(mentions(&pin["caveats"], "dockerLabels") && mentions(&pin["caveats"], "Going back"));
+    for words in ["dockerLabels", "5.60.0 has the fix too", "Go back only if"] {
+        assert!(mentions(&pin["caveats"], words), "{words}");
+    }
 }
 
 #[test]
@@ -348,4 +350,22 @@ fn no_hold_lies_behind_a_fault_whose_start_is_not_known() {
     let pin = pin(&[&aws("6.62.0"), error]);
     assert_eq!(versions(&pin), ["not-known", "-", "-", "-"]);
     assert!(mentions(&pin["caveats"], "may have another fault"));
+}
+
+#[test]
+fn a_culprit_known_only_by_its_type_is_kept_from_other_faults() {
+    let arn = |revision: u8| format!("arn:aws:batch:us-east-1:1:job-definition/a:{revision}");
+    let error = final_plan("acme_app.reader", &changed(".x", &arn(1), &arn(2)));
+    let pin = pin(&[&error, &aws("5.44.0")]);
+    assert_eq!(versions(&pin)[1..3], ["5.47.0", "5.73.0"]);
+}
+
+#[test]
+fn a_warning_that_goes_further_than_the_advice_says_so() {
+    let crash = "Error: Plugin did not respond\n\n  with aws_vpc.a,\n\nStack trace from the \
+                 terraform-provider-aws_v5.0.0 plugin:\n\npanic: value is null \
+                 tags.KeyValueTags.ResolveDuplicates\n";
+    let report = diagnose(&[crash]);
+    assert_eq!(report["pins"][0]["upgrade_to"], "5.0.1");
+    assert!(mentions(&report["warnings"], "To be rid of that too"));
 }

@@ -128,3 +128,24 @@ fn a_patch_release_keeps_the_regression_of_its_minor_release() {
     let answer = answer("alekc/kubectl 2.3.1");
     assert!(answer.contains("2.3.1 has 1 regression"), "{answer}");
 }
+
+#[test]
+fn a_whole_type_is_not_taken_for_the_start_of_another() {
+    let other = "### azurerm-active-slot-id";
+    assert!(!ask("azurerm 2.93.0 azurerm_app_service").contains(other));
+    assert!(ask("azurerm 2.93.0 azurerm_app_service_act").contains(other));
+}
+
+#[test]
+fn a_regression_from_an_earlier_release_is_no_all_clear() {
+    let answer = answer("google 6.20.0 google_bigquery_dataset_iam_member");
+    assert!(answer.contains("from earlier releases"), "{answer}");
+}
+
+#[test]
+fn a_fault_with_no_fix_does_not_hide_the_fix_for_the_others() {
+    let answer = answer("helm 3.0.0");
+    for words in ["Move to 3.", "No fix is known for the rest"] {
+        assert!(answer.contains(words), "{answer}");
+    }
+}

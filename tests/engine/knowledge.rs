@@ -141,6 +141,9 @@ impl Record {
                         Some((block, inner)) => (block, json!([{ inner: planned }])),
                         None => (&path[1..], json!(planned)),
                     };
+                    if mentions(&self.fields["match"]["conditions"], "!was-empty:") {
+                        culprit["change"]["before"][name] = value.clone();
+                    }
                     culprit["change"]["after"][name] = value;
                 }
                 if self.fields["match"]["conditions"][0] == "action:create,replace" {

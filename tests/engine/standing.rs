@@ -114,3 +114,15 @@ fn resources_with_other_remedies_do_not_share_one() {
     let markdown = report(&[("apply.txt", log.as_bytes())]).to_markdown();
     assert_eq!(markdown.matches("### The fix").count(), 2);
 }
+
+#[test]
+fn a_type_with_no_import_is_not_sent_to_import() {
+    let markdown = |address| {
+        let error = result(address, "Root object was present, but now absent");
+        report(&[("apply.txt", error.as_bytes())]).to_markdown()
+    };
+    assert!(markdown("google_bigquery_dataset.a").contains("terraform import"));
+    let without = markdown("google_bigquery_dataset_access.a");
+    assert!(without.contains("cannot be imported"), "{without}");
+    assert!(!without.contains("terraform import") && !without.contains("#import"));
+}

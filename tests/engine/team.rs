@@ -341,3 +341,49 @@ fn a_page_keeps_its_other_packs() {
         "Replaced the pack \"acme\" in page.html. The page now holds: data, acme.\n"
     );
 }
+
+/// The advice for 1.4.0, where the team lists its releases too.
+fn widget_pin(records: &[&str]) -> Value {
+    let widgets = component("acme/widgets");
+    let mut files = vec![
+        ("pack.toml", PACK),
+        ("widgets/component.toml", &widgets),
+        (
+            "widgets/releases.tsv",
+            "1.3.0\n1.4.0\n1.5.0\n2.0.0\n2.0.1\n",
+        ),
+    ];
+    files.extend(
+        ["a.toml", "b.toml"]
+            .into_iter()
+            .zip(records.iter().copied()),
+    );
+    let input = "+ provider example.com/acme/widgets v1.4.0\n".to_owned() + &widget_error();
+    with_team(&files, &input).0["pins"][0].clone()
+}
+
+#[test]
+fn a_hold_says_who_cannot_take_it() {
+    let bug = file(repository("tests/team-records/widget-colour.toml"));
+    let limited = bug.replace("basis", "hold_breaks = \"It lacks `shade`.\"\nbasis");
+    let pin = widget_pin(&[&limited]);
+    assert!(mentions(&pin["advice"], "Not everyone can go back"));
+    assert!(mentions(&pin["caveats"], "It lacks `shade`"), "{pin:#}");
+    assert!(!mentions(&widget_pin(&[&bug]), "Not everyone"));
+}
+
+#[test]
+fn the_last_release_of_a_major_version_is_not_skipped_for_a_fault_in_the_next() {
+    let bug = file(repository("tests/team-records/widget-colour.toml"));
+    let hazard = r#"
+id = "acme/widget-lost"
+component = "acme/widgets"
+title = "A widget is lost"
+explanation = "The read drops it."
+basis = "thread"
+sources = [{ url = "https://example.com/1", shows = "The loss" }]
+match = { role = "hazard", resources = ["widgets_*"] }
+affected = [{ introduced = "2.0.0", fixed = "2.0.1" }]
+"#;
+    assert_eq!(widget_pin(&[&bug, hazard])["upgrade_to"], "1.5.0");
+}

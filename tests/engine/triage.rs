@@ -165,3 +165,23 @@ fn a_plan_without_its_start_is_never_called_a_state_file() {
         }
     }
 }
+
+#[test]
+fn the_summary_says_that_a_retry_fails_where_the_cards_do() {
+    let error = |address| result(address, &changed(".name", "Web", "web"));
+    let other = final_plan("acme_thing.c", ".x: was null, but now cty.StringVal(\"p\")");
+    let log = "acme_thing.a: Modifying...\n".to_owned() + &error("acme_thing.a") + &other;
+    let text = text(&[("apply.txt", &log)]);
+    assert!(text.contains("will fail the same way"), "{text}");
+    assert!(text.contains("without them will fail again"), "{text}");
+}
+
+#[test]
+fn many_warnings_are_counted_and_not_all_shown() {
+    let text = text(&[(
+        "v.txt",
+        "+ provider registry.terraform.io/hashicorp/helm v3.0.0",
+    )]);
+    assert_eq!(text.matches("Warning:").count(), 8);
+    assert!(text.contains("in all."), "{text}");
+}

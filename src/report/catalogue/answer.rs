@@ -163,8 +163,17 @@ impl<'k> Releases<'k> {
         } else {
             ""
         };
+        let mut inherited = self.those(Standing::Old);
+        inherited.retain(|it| it.record.is_regression_in(self.asked));
         if is_withdrawn {
             text!("No: {} was withdrawn.", name)
+        } else if new.is_empty() && !inherited.is_empty() && self.regressions.knows_types {
+            text!(
+                "{} brought no recorded regression{}, but it still has {} from earlier releases.",
+                name,
+                matching,
+                inherited.len()
+            )
         } else if new.is_empty() {
             text!(
                 "No regression is recorded in {}{}. That is not a promise that it has none.",
@@ -196,16 +205,34 @@ impl<'k> Releases<'k> {
         words
     }
 
-    fn way_out(&self, new: &[&Concern], applies_to_all: bool) -> Text {
-        let Some(good) = self.regressions.next_best(self.asked, new) else {
-            return " No later release is known to fix them all.".into();
+    fn way_out(&self, new: &[&Concern<'k>], applies_to_all: bool) -> Text {
+        let fixed = self.with_a_fix(new);
+        let good = self.regressions.next_best(self.asked, &fixed);
+        let Some(good) = good.filter(|_| !fixed.is_empty() || new.is_empty()) else {
+            return " No later release is known to help.".into();
         };
-        let price = self.price_of_moving_to(good, new);
-        if applies_to_all {
-            text!(" Move to {}.{}", good, price)
+        let mut words = if applies_to_all {
+            text!(" Move to {}.", good)
         } else {
-            text!(" If you use a resource below, move to {}.{}", good, price)
+            text!(" If you use a resource below, move to {}.", good)
+        };
+        if fixed.len() < new.len() {
+            words.push(text!(
+                " That fixes {} of them. No fix is known for the rest.",
+                fixed.len()
+            ));
         }
+        if fixed.iter().any(|it| it.record.fix_leaves.is_some()) {
+            words.push(" Some cases still fail there: see the entries below.");
+        }
+        words.push(self.price_of_moving_to(good, &fixed));
+        words
+    }
+
+    fn with_a_fix<'c>(&self, faults: &[&'c Concern<'k>]) -> Vec<&'c Concern<'k>> {
+        let mut fixed = faults.to_vec();
+        fixed.retain(|it| it.record.range_for(Some(self.asked)).fixed.is_some());
+        fixed
     }
 
     fn price_of_moving_to(&self, target: &Version, rid_of: &[&Concern]) -> Text {
@@ -222,8 +249,7 @@ impl<'k> Releases<'k> {
             "It shares {} with the releases around it.",
             Text::count(old.len(), "older bug")
         );
-        let mut fixed = old;
-        fixed.retain(|it| it.record.range_for(Some(self.asked)).fixed.is_some());
+        let fixed = self.with_a_fix(&old);
         if !fixed.is_empty()
             && let Some(good) = self.regressions.next_best(self.asked, &fixed)
         {

@@ -175,7 +175,7 @@ impl<'k> Query<'k> {
             .chain(records.iter().map(|it| Searched::record(it, is_general)))
             .collect();
         let mut ignored = self.ignored.clone();
-        let chosen = self.choose(&searched, &mut ignored);
+        let chosen = self.choose(knowledge, &searched, &mut ignored);
         if let Some(chosen) = &chosen {
             rules.retain(|it| chosen.contains(&it.id));
             mistakes.retain(|it| chosen.contains(&it.id.as_str()));
@@ -208,6 +208,7 @@ impl<'k> Query<'k> {
     /// The ids of the entries that any part of the question asks for. `None` when no part does.
     fn choose<'s>(
         &self,
+        knowledge: &Knowledge,
         searched: &[Searched<'s>],
         ignored: &mut Vec<String>,
     ) -> Option<Vec<&'s str>> {
@@ -223,7 +224,9 @@ impl<'k> Query<'k> {
         }
         let mut parts = Vec::new();
         for name in &self.resource_types {
-            parts.push(those(&|it| it.is_about(name)));
+            let is_whole = searched.iter().any(|it| it.resources.contains(name))
+                || knowledge.attributes().covers(name, false);
+            parts.push(those(&|it| it.is_about(name, is_whole)));
         }
         for number in &self.numbers {
             let citing = those(&|it| it.cites(number));
@@ -367,10 +370,11 @@ impl<'k> Searched<'k> {
             .any(|(at, _)| !self.words[..at].ends_with(char::is_alphanumeric))
     }
 
-    /// The start of a type will do, as one that is still being typed.
-    fn is_about(&self, resource_type: &str) -> bool {
+    /// A name that is no whole type may be the start of one that is still being typed.
+    fn is_about(&self, resource_type: &str, is_whole: bool) -> bool {
         self.resources.iter().any(|glob| {
-            glob.starts_with(resource_type) || (glob != "*" && glob_matches(glob, resource_type))
+            (!is_whole && glob.starts_with(resource_type))
+                || (glob != "*" && glob_matches(glob, resource_type))
         })
     }
 

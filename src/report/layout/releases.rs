@@ -22,7 +22,14 @@ pub fn warnings(out: &mut Writer, diagnosis: &Diagnosis) {
                 .map(|it| text!("Warning{}: {}", in_unit(name), releases::warning(it))),
         );
     }
-    let warnings = out.inner(|out| out.list(Tone::Problem, lines));
+    let rest = lines.split_off(lines.len().min(FAULTS_LISTED));
+    let warnings = out.inner(|out| {
+        out.list(Tone::Problem, lines);
+        if !rest.is_empty() {
+            out.aside(text!("There are {} in all.", FAULTS_LISTED + rest.len()));
+            out.more(|out| out.list(Tone::Problem, rest));
+        }
+    });
     out.section(2, Some("About the releases that you use".into()), warnings);
 }
 

@@ -217,6 +217,9 @@ fn first_step(out: &mut Writer, groups: &[Group]) {
                 ..step
             }
         }
+        _ if failures().any(Finding::a_retry_fails) => {
+            Remedy::say("make the fixes below. Another apply without them will fail again.")
+        }
         _ => Remedy::say(
             "make the fixes below. Another apply without them is not known to get through.",
         ),

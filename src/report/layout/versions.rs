@@ -92,12 +92,27 @@ fn change(out: &mut Writer, pin: &Pin, step: &PinStep) {
     if step.constraint.contains("!=") {
         out.aside("`!=` means \"not this release\". Each one skips a release with a known fault.");
     }
-    if let Some(hold) = pin.hold_at.as_ref().filter(|_| !step.is_hold) {
-        out.aside(text!(
-            "To hold at {} instead, write `\"{}\"` there.",
-            hold,
-            hold
+    if !step.is_hold {
+        other_pins(out, pin, kind);
+    }
+}
+
+/// The constraint is a range, so the release that we name is seldom the one that gets installed.
+fn other_pins(out: &mut Writer, pin: &Pin, kind: ComponentKind) {
+    let is_a_range =
+        kind != ComponentKind::Core && pin.step.as_ref().is_some_and(|it| it.tag.is_none());
+    let mut ways = Vec::new();
+    if let Some(target) = pin.upgrade_to.as_ref().filter(|_| is_a_range) {
+        ways.push(text!(
+            "`init` takes the newest release allowed. For the smallest step, write `\"{}\"`.",
+            target
         ));
+    }
+    if let Some(hold) = &pin.hold_at {
+        ways.push(text!("To hold instead, write `\"{}\"`.", hold));
+    }
+    if !ways.is_empty() {
+        out.aside(Text::join(ways, " "));
     }
 }
 

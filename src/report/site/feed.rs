@@ -42,6 +42,7 @@ fn advisory(record: &Record) -> Value {
         "workaround": record.workaround,
         "requires_change": record.requires_change,
         "fix_leaves": record.fix_leaves,
+        "hold_breaks": record.hold_breaks,
         "role": pattern.role,
         "kinds": pattern.kinds,
         "resources": pattern.resources,

@@ -12,7 +12,11 @@ pub fn warning(warning: &Warning) -> Text {
         Text::component(&warning.component),
         &warning.version
     );
-    let mut lead = " Move";
+    let mut lead = if warning.differs_from_advice {
+        " To be rid of that too, move"
+    } else {
+        " Move"
+    };
     let mut words = match &warning.fault {
         None => text!("{} was withdrawn.", release),
         Some(known) if warning.is_withdrawn && known.resource_types.is_empty() => {

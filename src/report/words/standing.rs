@@ -63,8 +63,6 @@ impl ResourceState {
     }
 }
 
-const IMPORT: &str = "Look for it in the service. If it exists, import it under its id, or the \
-                      next apply will try to create it again.";
 const UNTAINT: &str = "The next apply would destroy and recreate it. If the object works, keep it:";
 
 pub fn name(finding: &Finding) -> Text {
@@ -87,7 +85,6 @@ pub fn damage(state: ResourceState) -> Option<&'static str> {
 
 pub fn step(finding: &Finding) -> Remedy {
     let it = name(finding);
-    let import = Command::Import(finding.address.clone());
     let untaint = Command::Untaint(finding.address.clone());
     match finding.aftermath {
         Aftermath::RunNotStarted => Remedy::say("Terraform stopped before it changed anything."),
@@ -166,13 +163,12 @@ pub fn step(finding: &Finding) -> Remedy {
             ),
             untaint,
         ),
-        Aftermath::CreatedButNotSaved => Remedy::run(
+        Aftermath::CreatedButNotSaved => import(
+            finding,
             text!(
-                "Terraform probably created {}, but it is not in the state. {}",
-                it,
-                IMPORT
+                "Terraform probably created {}, but it is not in the state.",
+                it
             ),
-            import,
         ),
         Aftermath::ReplacementNotSaved => Remedy::say(text!(
             "The replacement for {} was probably created, but is not in the state, which keeps \
@@ -188,13 +184,12 @@ pub fn step(finding: &Finding) -> Remedy {
             ),
             untaint,
         ),
-        Aftermath::PerhapsNotSaved => Remedy::run(
+        Aftermath::PerhapsNotSaved => import(
+            finding,
             text!(
-                "If this was a create, {} probably exists but is not in the state. {}",
-                it,
-                IMPORT
+                "If this was a create, {} probably exists but is not in the state.",
+                it
             ),
-            import,
         ),
         Aftermath::CutOff => Remedy::run(
             "The provider stopped in the middle of the apply. What it was creating may exist, and not be in the state. Read a new plan, and import any such object before you apply:",
@@ -213,6 +208,18 @@ pub fn step(finding: &Finding) -> Remedy {
             it
         )),
     }
+}
+
+fn import(finding: &Finding, mut words: Text) -> Remedy {
+    words.push(
+        " Look for it in the service. If it exists, the next apply will try to create it again.",
+    );
+    if finding.lacks_import {
+        words.push(" This type cannot be imported. If that apply fails on the leftover, remove the leftover in the service.");
+        return Remedy::say(words);
+    }
+    words.push(" So import it under its id, if its type has an import:");
+    Remedy::run(words, Command::Import(finding.address.clone()))
 }
 
 pub fn evidence(finding: &Finding) -> Option<Evidence> {
