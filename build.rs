@@ -24,11 +24,11 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use knowledge::behaviour::Behaviour;
 use knowledge::folder;
-use knowledge::format::{Example, Pack};
+use knowledge::format::{Example, Pack, Record};
 use knowledge::mistake::Mistake;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -58,15 +58,15 @@ fn compile(knowledge: &Path) -> Result<(), Box<dyn Error>> {
             "retracted.toml",
         ],
     )?;
-    pack.date = pack
+    infer_last_broken(&mut pack);
+    let dates = pack
         .components
         .iter()
-        .filter_map(|it| it.read_to.clone())
-        .max();
-    infer_last_broken(&mut pack);
-    let date = pack.date.as_deref().unwrap_or_default();
+        .filter_map(|it| it.read_to.as_deref());
+    let date = dates.max().unwrap_or_default();
     println!("cargo::rustc-env=KNOWLEDGE_DATE={date}");
-    write_json("pack.json", &without_defaults(serde_json::to_value(&pack)?))?;
+    write_json("components.json", &pack.components)?;
+    shelve(&pack.records)?;
     let mistakes = mistakes(&knowledge.join("mistakes"))?;
     write_json("examples.json", &examples(knowledge, &pack, &mistakes)?)?;
     let behaviour = Behaviour {
@@ -118,7 +118,33 @@ fn examples(
     Ok(examples)
 }
 
-/// The page parses the pack as it starts, and most fields of most records are empty.
+/// Writes the Rust expression that includes every component's records, as `knowledge/shelf.rs` reads
+/// them.
+fn shelve(records: &[Record]) -> Result<(), Box<dyn Error>> {
+    let mut shelves = String::new();
+    let by_component = records.chunk_by(|a, b| a.component == b.component);
+    for (index, records) in by_component.enumerate() {
+        let name = format!("records-{index}.json");
+        write_json(&name, &without_defaults(serde_json::to_value(records)?))?;
+        let (component, path) = (&records[0].component, output(&name)?);
+        let id_starts = starts(records.iter().map(|it| &it.id), &['-']);
+        let types = records.iter().flat_map(|it| &it.pattern.resources);
+        let type_starts = starts(types, &['_', '*']);
+        shelves += &format!(
+            "Label {{ component: {component:?}, id_starts: &{id_starts:?}, \
+             type_starts: &{type_starts:?}, json: include_str!({path:?}) }},"
+        );
+    }
+    write_slice("records", &shelves)
+}
+
+/// What stands before the first of these marks in each name, without repeats.
+fn starts<'n>(names: impl Iterator<Item = &'n String>, marks: &[char]) -> Vec<&'n str> {
+    let distinct: BTreeSet<&str> = names.filter_map(|it| it.split(marks).next()).collect();
+    distinct.into_iter().collect()
+}
+
+/// Most fields of most records are empty, and the page would have to parse them.
 fn without_defaults(value: Value) -> Value {
     let is_default =
         |field: &Value| *field == Value::Null || *field == false || *field == json!([]);
@@ -150,24 +176,48 @@ fn mistakes(folder: &Path) -> Result<Vec<Mistake>, Box<dyn Error>> {
     Ok(mistakes)
 }
 
-/// Gzips each table, and writes the Rust expression that includes them all.
+/// Writes the Rust expression that includes every table, as `knowledge/packed.rs` reads them.
 fn pack_tables(
     knowledge: &Path,
     name: &str,
     shorten: fn(&str) -> String,
 ) -> Result<(), Box<dyn Error>> {
-    let mut entries = String::new();
+    let mut tables = String::new();
     for (provider, path) in files(&knowledge.join(name))? {
-        let packed = output(&format!("{name}-{provider}.tsv.gz"))?;
-        let mut encoder = GzEncoder::new(std::fs::File::create(&packed)?, Compression::best());
-        encoder.write_all(shorten(&std::fs::read_to_string(path)?).as_bytes())?;
-        encoder.finish()?;
-        entries += &format!("({provider:?}, include_bytes!({packed:?})),");
+        let text = shorten(&std::fs::read_to_string(path)?);
+        let (heading, rows) = text.split_once('\n').unwrap_or_default();
+        let mut parts = String::new();
+        for (index, part) in sorted_parts(rows).iter().enumerate() {
+            let packed = output(&format!("{name}-{provider}-{index}.tsv.gz"))?;
+            let mut encoder = GzEncoder::new(std::fs::File::create(&packed)?, Compression::best());
+            encoder.write_all(part.as_bytes())?;
+            encoder.finish()?;
+            parts += &format!("({:?}, include_bytes!({packed:?})),", first_cell(part));
+        }
+        tables += &format!(
+            "Packed {{ provider: {provider:?}, heading: {heading:?}, parts: &[{parts}] }},"
+        );
     }
-    Ok(std::fs::write(
-        output(&format!("{name}.rs"))?,
-        format!("&[{entries}]"),
-    )?)
+    write_slice(name, &tables)
+}
+
+fn sorted_parts(rows: &str) -> Vec<String> {
+    /// Smaller parts unpack sooner, and compress less well.
+    const PART_BYTES: usize = 128 << 10;
+    let mut rows: Vec<&str> = rows.lines().collect();
+    rows.sort_by_key(|row| first_cell(row));
+    let mut parts: Vec<String> = Vec::new();
+    for row in rows {
+        match parts.last_mut() {
+            Some(part) if part.len() < PART_BYTES => *part += &format!("{row}\n"),
+            _ => parts.push(format!("{row}\n")),
+        }
+    }
+    parts
+}
+
+fn first_cell(row: &str) -> &str {
+    row.split('\t').next().unwrap_or_default()
 }
 
 /// Leaves out the names that are as old as their parent, which the attribute tables have already.
@@ -208,5 +258,12 @@ fn write_json(name: &str, contents: &impl Serialize) -> Result<(), Box<dyn Error
     Ok(std::fs::write(
         output(name)?,
         serde_json::to_string(contents)?,
+    )?)
+}
+
+fn write_slice(name: &str, items: &str) -> Result<(), Box<dyn Error>> {
+    Ok(std::fs::write(
+        output(&format!("{name}.rs"))?,
+        format!("&[{items}]"),
     )?)
 }

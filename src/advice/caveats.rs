@@ -145,6 +145,16 @@ fn stepped_over(solver: &Solver, solution: &Solution) -> Vec<Text> {
             None => avoided.push((fault, vec![version])),
         }
     }
+    if let [(fault, first), .., (_, last)] = &avoided[..]
+        && avoided.len() > FAULTS_NAMED + 1
+    {
+        return vec![text!(
+            "Other faults rule out releases from {} to {}, such as \"{}\". The catalogue lists them.",
+            first[0],
+            last[last.len() - 1],
+            fault.record.title()
+        )];
+    }
     let mut caveats = Vec::new();
     for (fault, versions) in avoided {
         let which = match versions[..] {

@@ -248,7 +248,7 @@ fn before_the_bug(pin: &Pin, subject: &Subject) -> Text {
 
 fn without_a_record(pin: &Pin) -> Text {
     let name = Text::component(&pin.component);
-    let mut advice = text!("We have no record of this for {}. ", &name);
+    let mut advice = text!("We have no record for {} that clearly fits. ", &name);
     if let Some(current) = pin
         .current
         .as_ref()
@@ -284,7 +284,7 @@ fn neighbours(pin: &Pin, subject: &Subject) -> Option<Text> {
     let last_patch = later.iter().rfind(|it| it.series() == current.series());
     let next = last_patch.or(later.first())?;
     let mut advice = text!(
-        "We have no record of this for {}. Try {}",
+        "We have no record for {} that clearly fits. Try {}",
         Text::component(&pin.component),
         *next
     );

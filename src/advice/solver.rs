@@ -186,8 +186,10 @@ impl<'s, 'a> Solver<'s, 'a> {
             };
             self.current.is_none_or(|current| version > current) && records.iter().all(has_the_fix)
         };
-        let major = self.versions().find(|version| clears(version))?.0.major;
-        let has_fault = |release: &Release| self.fault_in(&release.version, major).is_some();
+        let has_fault = |release: &Release| {
+            self.fault_in(&release.version, release.version.0.major)
+                .is_some()
+        };
         let mut lowest = None;
         for (index, release) in self.releases.iter().enumerate() {
             // A lone good release just before a fault is no place to stop: `>=` would land in the

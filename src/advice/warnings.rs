@@ -33,6 +33,7 @@ pub struct KnownFault {
     pub resource_types: Vec<String>,
     pub link: Option<Link>,
     pub limit_of_fix: Option<Text>,
+    pub workaround: Option<Text>,
 }
 
 /// `diagnosed` are the records that already explain a finding or a risk.
@@ -134,6 +135,7 @@ impl KnownFault {
             resource_types: concern.resource_types.clone(),
             link: Link::sources(&concern.record.sources).next(),
             limit_of_fix: concern.record.limit_of_fix(),
+            workaround: concern.record.workaround.as_ref().map(Text::prose),
         }
     }
 }

@@ -15,8 +15,7 @@ pub fn type_in_trace(unit: &Unit, provider: &str, crash: &Crash) -> Option<Strin
             || unit.knowledge.attributes().covers(name, false)
             || unit
                 .knowledge
-                .records()
-                .iter()
+                .records_for(name)
                 .any(|it| it.pattern.names_resource(name))
     };
     crash

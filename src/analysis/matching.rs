@@ -164,13 +164,7 @@ pub fn by_message<'a>(subject: &Subject<'a>) -> Vec<&'a Record> {
             && (!shows_type || pattern.covers_resource(subject.resource_type()))
             && message_seen(subject, pattern) == Some(true)
     };
-    subject
-        .unit
-        .knowledge
-        .records()
-        .iter()
-        .filter(fits)
-        .collect()
+    subject.unit.knowledge.records().filter(fits).collect()
 }
 
 /// Whether the error's text shows that it is this bug. `None` when it shows that it is not.

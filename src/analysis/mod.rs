@@ -164,10 +164,7 @@ impl<'a> Analysis<'a> {
         if let Some(known) = self.records_by_type.borrow().get(resource_type) {
             return known.clone();
         }
-        let all = self.unit.knowledge.records().iter();
-        let covering: Rc<[&Record]> = all
-            .filter(|it| it.pattern.covers_resource(resource_type))
-            .collect();
+        let covering: Rc<[&Record]> = self.unit.knowledge.records_for(resource_type).collect();
         self.records_by_type
             .borrow_mut()
             .insert(resource_type.to_owned(), covering.clone());

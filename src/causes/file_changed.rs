@@ -46,11 +46,14 @@ fn detect(subject: &Subject) -> Vec<Candidate> {
             {
                 return Vec::new();
             }
-            let shown = text!(
+            let mut shown = text!(
                 "{} returned one thing for the plan and another for the apply, and its result \
                  depends only on the disk.",
                 Text::name(function)
             );
+            if function == "templatefile" {
+                shown.push(" That holds unless the template calls `timestamp()` or `uuid()`.");
+            }
             let printed = subject
                 .errors
                 .iter()

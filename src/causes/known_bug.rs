@@ -383,10 +383,14 @@ pub fn with_record(mut candidate: Candidate, subject: &Subject, found: &Match) -
             .snippet
             .as_ref()
             .map(|hcl| Text::prose(hcl.replace("NAME", name)));
-        cause.remedies.push(Remedy {
+        let remedy = Remedy {
             hcl,
             ..Remedy::say(Text::prose(workaround))
-        });
+        };
+        // A short report shows only the first step after the retry.
+        let steps = cause.remedies.iter();
+        let retries = steps.take_while(|it| it.command == Some(Command::Apply));
+        cause.remedies.insert(retries.count(), remedy);
     }
     cause.links.extend(Link::sources(&record.sources));
     cause.retry = record.retry.unwrap_or(cause.retry);

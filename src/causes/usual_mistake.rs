@@ -20,7 +20,7 @@ use crate::analysis::subject::Subject;
 use crate::analysis::{conditions, matching};
 use crate::knowledge::mistake::{Fix, Mistake};
 use crate::model::strings::hcl_name;
-use crate::model::{Address, Command, Path, Retry, Text, text};
+use crate::model::{Address, Command, Path, Retry, Step, Text, text};
 use crate::read::notation::mismatch::Mismatch;
 
 struct Found<'a> {
@@ -87,7 +87,10 @@ pub fn refine(candidate: &mut Candidate, subject: &Subject) {
             .refines
             .iter()
             .any(|name| name == "*" || candidate.goes_by(name));
-        if !refines_it || mistake.id == candidate.cause.id {
+        if !refines_it
+            || mistake.id == candidate.cause.id
+            || knows_better(subject, candidate, mistake)
+        {
             continue;
         }
         let Some(found) = find(subject, mistake) else {
@@ -112,6 +115,19 @@ pub fn refine(candidate: &mut Candidate, subject: &Subject) {
             .links
             .extend(Link::sources(&mistake.sources));
     }
+}
+
+/// Whether the cause is a record with a workaround for just one part of the mistake's attribute.
+fn knows_better(subject: &Subject, candidate: &Candidate, mistake: &Mistake) -> bool {
+    let id = candidate.cause.record.as_deref();
+    let Some(record) = id.and_then(|it| subject.unit.knowledge.record(it)) else {
+        return false;
+    };
+    let is_a_part = |attribute: &String| {
+        let mut wholes = mistake.pattern.attributes.iter();
+        wholes.any(|whole| attribute.starts_with(&format!("{whole}.")))
+    };
+    record.workaround.is_some() && record.pattern.attributes.iter().any(is_a_part)
 }
 
 fn find<'a>(subject: &Subject<'a>, mistake: &'a Mistake) -> Option<Found<'a>> {
@@ -177,13 +193,15 @@ fn remedies(subject: &Subject, found: &Found) -> Vec<Remedy> {
     found.mistake.fix.iter().map(remedy).collect()
 }
 
-/// `NAME` stands for the resource's name, and `FIELD` for the path below the top-level attribute.
+/// `NAME` stands for the resource's name, and `FIELD` for the path below the top-level attribute, up
+/// to its first map key: the kubernetes provider stops sending a value that is listed by its key.
 fn fill_in(hcl: &str, subject: &Subject, mismatch: Option<&Mismatch>) -> Text {
     let name = hcl_name(subject.address.as_ref().map_or("", Address::name), "this");
     let steps = mismatch
         .and_then(|it| it.path.0.get(1..))
         .unwrap_or_default();
-    let field = Text::quoted_path(Path(steps.to_vec()));
+    let steps = steps.iter().take_while(|it| !matches!(it, Step::Key(_)));
+    let field = Text::quoted_path(Path(steps.cloned().collect()));
     let mut text = Text::default();
     for (index, piece) in hcl.split("FIELD").enumerate() {
         if index > 0 {

@@ -4,9 +4,9 @@ use crate::analysis::aftermath::Aftermath;
 use crate::analysis::subject::Subject;
 use crate::analysis::{Analysis, aftermath, crash};
 use crate::causes;
-use crate::causes::cause::{Cause, FixedBug};
+use crate::causes::cause::{Cause, Confidence, FixedBug, Remedy};
 use crate::causes::links::Link;
-use crate::model::{Address, FileLine, Kind, Nature, Path, Retry, Span, Value};
+use crate::model::{Address, FileLine, Kind, Nature, Path, Retry, Span, Text, Value, text};
 use crate::read::log::errors::Diagnostic;
 use crate::read::notation::mismatch::{Form, Mismatch};
 use crate::read::notation::template::Template;
@@ -31,6 +31,8 @@ pub struct Finding {
     pub lost: Option<(Path, Value)>,
     pub import_docs: Option<Link>,
     pub lacks_import: bool,
+    /// From the likely cause's record, in place of the usual step.
+    pub leftover: Option<Text>,
     pub differences: Vec<Difference>,
     pub differences_left_out: usize,
     /// Errors that only follow from a changed action, and are not among the differences.
@@ -71,8 +73,10 @@ impl Finding {
 
     pub fn of(id: String, subject: &Subject) -> Self {
         let first = subject.errors[0];
-        let (causes, fixed_bugs) = causes::detect(subject);
+        let (mut causes, fixed_bugs) = causes::detect(subject);
         let (aftermath, event) = aftermath::of(subject);
+        let leftover =
+            leftover(subject, &mut causes).filter(|_| aftermath != Aftermath::AppliedLater);
         let mut seen = HashSet::new();
         let paths = subject
             .errors
@@ -104,13 +108,14 @@ impl Finding {
             lost: lost_value(subject),
             import_docs: match aftermath {
                 Aftermath::CreatedButNotSaved | Aftermath::PerhapsNotSaved
-                    if !subject.lacks_import() =>
+                    if !subject.lacks_import() && leftover.is_none() =>
                 {
                     Link::import_docs(subject)
                 }
                 _ => None,
             },
             lacks_import: subject.lacks_import(),
+            leftover,
             differences_left_out: subject.mismatches.len() + subject.unexamined - differences.len(),
             differences,
             follow_on_errors: subject.follow_on_errors,
@@ -145,6 +150,22 @@ fn runbooks(subject: &Subject, causes: &[Cause]) -> Vec<Link> {
     let mut seen = HashSet::new();
     runbooks.retain(|it| seen.insert(it.url.clone()));
     runbooks
+}
+
+/// Where the first cause is only possible, the usual step stays, and this joins its remedies.
+fn leftover(subject: &Subject, causes: &mut [Cause]) -> Option<Text> {
+    let first = causes.first_mut()?;
+    let record = subject.unit.knowledge.record(first.record.as_deref()?)?;
+    let words = Text::prose(record.leftover.as_ref()?);
+    if first.confidence > Confidence::Possible {
+        return Some(words);
+    }
+    let remedy = Remedy::say(text!(
+        "If it is this bug, the step above does not fit. {}",
+        words
+    ));
+    first.remedies.insert(0, remedy);
+    None
 }
 
 fn lost_value(subject: &Subject) -> Option<(Path, Value)> {

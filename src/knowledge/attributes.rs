@@ -1,11 +1,10 @@
 //! What each attribute of a resource type is, from the providers' own schemas. `scripts/attributes`
 //! writes the tables, and each is unpacked when it is first asked.
 
-use super::packed::PackedTables;
+use super::packed::{Packed, PackedTables};
 use crate::model::Path;
 
-/// Each provider's short name, with its gzipped table.
-const TABLES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
+const TABLES: &[Packed] = include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attribute {

@@ -121,6 +121,9 @@ pub struct Record {
     /// Who cannot go back to the release before the bug, and why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hold_breaks: Option<String>,
+    /// What the failed run left, and what to do with it, where an import or an untaint is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leftover: Option<String>,
     pub origin: Option<Origin>,
     pub retry: Option<Retry>,
     pub basis: Basis,

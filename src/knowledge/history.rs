@@ -1,11 +1,11 @@
 //! What the schemas of a spread of each provider's releases say, as `knowledge/history/` has it.
 //! `scripts/lib/schemas/history_table.py` describes the format.
 
-use super::packed::{PackedTables, Table};
+use super::packed::{Packed, PackedTables, Table};
 use crate::model::Version;
 use crate::model::component::short_name;
 
-const TABLES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/history.rs"));
+const TABLES: &[Packed] = include!(concat!(env!("OUT_DIR"), "/history.rs"));
 
 #[derive(Debug)]
 pub struct History(PackedTables);

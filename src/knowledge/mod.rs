@@ -12,23 +12,24 @@ pub mod masking;
 pub mod mistake;
 mod packed;
 pub mod record;
+mod shelf;
 pub mod team;
 
 use crate::model::component::short_name;
 use crate::model::{ComponentKind, Version};
 use attributes::Attributes;
 use behaviour::{Behaviour, ProviderBehaviour, TerraformBehaviour};
-use format::{Component, Pack, Pattern, Record, Release, Runbook};
+use format::{Component, Pack, Record, Release, Runbook};
 use history::History;
 use mistake::Mistake;
 use regex::Regex;
+use shelf::Shelf;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 /// The records of known bugs and the release lists that a diagnosis draws on.
 #[derive(Debug)]
 pub struct Knowledge {
-    date: String,
     behaviour: Behaviour,
     attributes: Attributes,
     history: History,
@@ -36,43 +37,36 @@ pub struct Knowledge {
     components: Vec<(Component, OnceLock<Vec<Release>>)>,
     /// The last of `components` are these many.
     built_in_components: usize,
-    records: Vec<Record>,
+    team_records: Vec<Record>,
+    shelves: Vec<Shelf>,
     runbooks: Vec<Runbook>,
-
     /// Compiled on first use: most diagnoses need none.
-    expressions: Expressions,
+    expressions: Mutex<HashMap<String, Option<Regex>>>,
 }
 
 impl Knowledge {
     /// The knowledge compiled into this release.
     pub fn builtin() -> Self {
-        let json = include_str!(concat!(env!("OUT_DIR"), "/pack.json"));
-        let pack: Pack = serde_json::from_str(json).expect("the build script wrote this pack");
+        let components = include_str!(concat!(env!("OUT_DIR"), "/components.json"));
+        let components: Vec<Component> =
+            serde_json::from_str(components).expect("the build script wrote these");
         let behaviour = include_str!(concat!(env!("OUT_DIR"), "/behaviour.json"));
         let mistakes = include_str!(concat!(env!("OUT_DIR"), "/mistakes.json"));
-        let mut knowledge = Self {
-            date: pack.date.clone().unwrap_or_default(),
+        Self {
             behaviour: serde_json::from_str(behaviour).expect("the build script wrote this"),
             attributes: Attributes::new(),
             history: History::new(),
             mistakes: serde_json::from_str(mistakes).expect("the build script wrote these"),
-            built_in_components: pack.components.len(),
-            components: pack
-                .components
+            built_in_components: components.len(),
+            components: components
                 .into_iter()
                 .map(|it| (it, OnceLock::new()))
                 .collect(),
-            records: pack.records,
+            team_records: Vec::new(),
+            shelves: Shelf::all(),
             runbooks: Vec::new(),
-            expressions: HashMap::new(),
-        };
-        for mistake in &knowledge.mistakes {
-            note_expressions(&mistake.pattern, &mut knowledge.expressions);
+            expressions: Mutex::default(),
         }
-        for record in &knowledge.records {
-            note_expressions(&record.pattern, &mut knowledge.expressions);
-        }
-        knowledge
     }
 
     /// Adds a team's pack, given as the JSON that `plan-doctor pack` writes.
@@ -129,15 +123,13 @@ impl Knowledge {
         }
         for record in &mut pack.records {
             record.component = self.canonical(&record.component).to_owned();
-            note_expressions(&record.pattern, &mut self.expressions);
         }
-        // A team's records come first, so they win a tie.
-        self.records.splice(0..0, pack.records);
+        self.team_records.splice(0..0, pack.records);
         self.runbooks.extend(pack.runbooks);
     }
 
     pub(crate) fn date(&self) -> &str {
-        &self.date
+        env!("KNOWLEDGE_DATE")
     }
 
     pub(crate) fn terraform(&self) -> &TerraformBehaviour {
@@ -172,19 +164,34 @@ impl Knowledge {
         &self.mistakes
     }
 
-    pub(crate) fn records(&self) -> &[Record] {
-        &self.records
+    /// This parses every shelf, so prefer one of the narrower questions.
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records_on(|_| true)
     }
 
     /// `filed_as` is the component's own name, not an earlier address.
     pub(crate) fn records_of(&self, filed_as: &str) -> impl Iterator<Item = &Record> {
-        self.records
-            .iter()
+        self.records_on(move |shelf| shelf.is_of(filed_as))
             .filter(move |it| it.component == filed_as)
     }
 
+    /// Of any component.
+    pub(crate) fn records_for(&self, resource_type: &str) -> impl Iterator<Item = &Record> {
+        self.records_on(move |shelf| shelf.may_cover(resource_type))
+            .filter(move |it| it.pattern.covers_resource(resource_type))
+    }
+
     pub(crate) fn record(&self, id: &str) -> Option<&Record> {
-        self.records.iter().find(|record| record.id == id)
+        self.records_on(|shelf| shelf.may_hold(id))
+            .find(|record| record.id == id)
+    }
+
+    /// A team's records come first, so they win a tie.
+    fn records_on(&self, is_wanted: impl Fn(&&Shelf) -> bool) -> impl Iterator<Item = &Record> {
+        let shelves = self.shelves.iter().filter(is_wanted);
+        self.team_records
+            .iter()
+            .chain(shelves.flat_map(Shelf::records))
     }
 
     pub(crate) fn components(&self) -> impl Iterator<Item = &Component> {
@@ -247,13 +254,11 @@ impl Knowledge {
 
     /// Whether one of a record's regular expressions matches the text.
     pub(crate) fn expression_matches(&self, expression: &str, text: &str) -> bool {
-        let compiled = self
-            .expressions
-            .get(expression)
-            .map(|cell| cell.get_or_init(|| Regex::new(expression).ok()));
-        compiled
-            .and_then(Option::as_ref)
-            .is_some_and(|regex| regex.is_match(text))
+        let mut compiled = self.expressions.lock().expect("matching does not panic");
+        let regex = compiled
+            .entry(expression.to_owned())
+            .or_insert_with(|| Regex::new(expression).ok());
+        regex.as_ref().is_some_and(|it| it.is_match(text))
     }
 }
 
@@ -261,12 +266,4 @@ impl Knowledge {
 pub fn retracted() -> BTreeMap<String, String> {
     let json = include_str!(concat!(env!("OUT_DIR"), "/retracted.json"));
     serde_json::from_str(json).expect("the build script wrote these")
-}
-
-type Expressions = HashMap<String, OnceLock<Option<Regex>>>;
-
-fn note_expressions(pattern: &Pattern, expressions: &mut Expressions) {
-    for text in pattern.expressions() {
-        expressions.insert(text.clone(), OnceLock::new());
-    }
 }

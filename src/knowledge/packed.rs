@@ -1,37 +1,49 @@
-//! Tables that the build has gzipped, one for each provider. Each is unpacked when it is first
-//! asked.
+//! Tables that the build has sorted and gzipped, one for each provider. Each is in parts, and a part
+//! is unpacked when it is first asked: a diagnosis needs few rows.
 
 use flate2::read::GzDecoder;
 use std::io::Read;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+/// As the build script writes it.
 #[derive(Debug)]
-pub struct PackedTables {
-    /// By the provider's short name.
-    packed: &'static [(&'static str, &'static [u8])],
-    unpacked: Vec<OnceLock<Table>>,
+pub struct Packed {
+    /// Its short name.
+    pub provider: &'static str,
+    pub heading: &'static str,
+    /// Each with the first cell of its first row.
+    pub parts: &'static [(&'static str, &'static [u8])],
 }
 
 #[derive(Debug)]
+pub struct PackedTables(Vec<Table>);
+
+#[derive(Debug)]
 pub struct Table {
+    packed: &'static Packed,
+    unpacked: Vec<OnceLock<Part>>,
+}
+
+#[derive(Debug)]
+struct Part {
     text: String,
-    /// The first cell of each line and the rest of it, sorted by the first.
+    /// The first cell of each line, and the rest of it.
     rows: Vec<[Range<usize>; 2]>,
 }
 
 impl PackedTables {
-    pub fn new(packed: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self {
+    pub fn new(tables: &'static [Packed]) -> Self {
+        let table = |packed: &'static Packed| Table {
             packed,
-            unpacked: packed.iter().map(|_| OnceLock::new()).collect(),
-        }
+            unpacked: packed.parts.iter().map(|_| OnceLock::new()).collect(),
+        };
+        Self(tables.iter().map(table).collect())
     }
 
     pub fn of_provider(&self, provider: &str) -> Option<&Table> {
         let provider = provider.strip_suffix("-beta").unwrap_or(provider);
-        let position = self.packed.iter().position(|(name, _)| *name == provider)?;
-        Some(self.unpacked[position].get_or_init(|| Table::unpack(self.packed[position].1)))
+        self.0.iter().find(|it| it.packed.provider == provider)
     }
 
     pub fn of_resource_type(&self, resource_type: &str) -> Option<&Table> {
@@ -40,6 +52,33 @@ impl PackedTables {
 }
 
 impl Table {
+    pub fn heading(&self) -> &str {
+        self.packed.heading
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        (0..self.unpacked.len()).flat_map(|index| {
+            let part = self.part(index);
+            part.rows.iter().map(|[key, _]| &part.text[key.clone()])
+        })
+    }
+
+    /// The rest of the line that has this first cell.
+    pub fn row(&self, wanted: &str) -> Option<&str> {
+        let parts = self.packed.parts;
+        let after = parts.partition_point(|(first_key, _)| *first_key <= wanted);
+        let Part { text, rows } = self.part(after.checked_sub(1)?);
+        let found = rows.binary_search_by_key(&wanted, |[key, _]| &text[key.clone()]);
+        let [_, rest] = &rows[found.ok()?];
+        Some(&text[rest.clone()])
+    }
+
+    fn part(&self, index: usize) -> &Part {
+        self.unpacked[index].get_or_init(|| Part::unpack(self.packed.parts[index].1))
+    }
+}
+
+impl Part {
     fn unpack(gzipped: &[u8]) -> Self {
         let mut text = String::new();
         GzDecoder::new(gzipped)
@@ -52,24 +91,6 @@ impl Table {
             }
             start = end + 1;
         }
-        rows.sort_by_key(|[key, _]| &text[key.clone()]);
         Self { text, rows }
-    }
-
-    pub fn heading(&self) -> &str {
-        self.text.lines().next().unwrap_or_default()
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(|[key, _]| &self.text[key.clone()])
-    }
-
-    /// The rest of the line that has this first cell.
-    pub fn row(&self, wanted: &str) -> Option<&str> {
-        let found = self
-            .rows
-            .binary_search_by_key(&wanted, |[key, _]| &self.text[key.clone()]);
-        let [_, rest] = &self.rows[found.ok()?];
-        Some(&self.text[rest.clone()])
     }
 }

@@ -32,7 +32,7 @@ test("each example gives its answer", async (t) => {
     ["Lambda source hash", "No version of the aws provider helps", "Build the file once"],
     ["Docker build context", "2.25.0 or later, and follow the other steps: upgrading alone fixes nothing", 'resource "docker_image"'],
     ["Docker container image", "The culprit is module.metrics.docker_image.app", "is already destroyed"],
-    ["Google dynamic backend", "Move to Terraform 0.15.3 or later.", "The bug is not in a provider"],
+    ["Google dynamic backend", "Move to Terraform 1.0.3 or later.", "The bug is not in a provider"],
     ["A culprit two modules away", "The culprit is module.config.aws_ssm_parameter.config", "module.worker.var.revision"],
   ]) {
     await button(title).click();

@@ -186,7 +186,7 @@ fn old_terraform_gets_its_steps() {
         (&pin["component"], constraint(&pin)),
         (
             &json!("terraform"),
-            ">= 0.15.3, != 1.1.0, != 1.1.1, != 1.3.6, != 1.3.7, != 1.3.8, != 1.5.0, != 1.10.0, != 1.10.1"
+            ">= 1.0.3, != 1.1.0, != 1.1.1, != 1.3.6, != 1.3.7, != 1.3.8, != 1.5.0, != 1.10.0, != 1.10.1"
         )
     );
     assert!(mentions(&pin["caveats"], "Go through 0.13.7 and 0.14.11"));

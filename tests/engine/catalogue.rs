@@ -46,7 +46,7 @@ fn a_regression_is_found_however_it_is_asked_for() {
 fn a_regression_in_another_resource_is_no_reason_to_say_no() {
     for question in [
         "aws 5.59.0 aws_sqs_queue",
-        "aws 5.59.0 lambda",
+        "aws 5.59.0 aws_lambda_function",
         "aws 5.31.0 ec2",
         "tofu 1.6.0",
     ] {

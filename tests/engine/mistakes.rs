@@ -102,3 +102,21 @@ fn a_plan_shows_whether_a_read_was_put_off() {
     assert!(advice(&[read])[1].contains("remove `depends_on`"));
     assert!(!advice(&[]).concat().contains("depends_on"));
 }
+
+#[test]
+fn computed_fields_names_a_map_and_not_one_of_its_keys() {
+    let difference = changed(".object.spec.containers[0].limits[\"cpu\"]", "0.5", "500m");
+    let cause = first_cause(&[&result("kubernetes_manifest.a", &difference)]);
+    assert!(
+        mentions(&cause, "spec.containers[0].limits\\\"]"),
+        "{cause:#}"
+    );
+}
+
+#[test]
+fn a_record_on_one_field_keeps_the_general_fix_out() {
+    let difference = ".object.stringData: was cty.MapVal(map[string]cty.Value{\"a\":cty.StringVal(\"b\")}), but now null";
+    let cause = first_cause(&[&result("kubernetes_manifest.a", difference)]);
+    assert_eq!(cause["record"], "kubernetes-manifest-string-data");
+    assert!(!mentions(&cause, "List the field"), "{cause:#}");
+}

@@ -94,7 +94,7 @@ fn the_import_docs_are_linked_for_a_known_provider() {
             )),
         ),
         (
-            "google_project_iam_member.a",
+            "google_project_iam_audit_config.a",
             Some(format!(
                 "{docs}/google/latest/docs/resources/google_project_iam#import"
             )),

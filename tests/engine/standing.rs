@@ -126,3 +126,21 @@ fn a_type_with_no_import_is_not_sent_to_import() {
     assert!(without.contains("cannot be imported"), "{without}");
     assert!(!without.contains("terraform import") && !without.contains("#import"));
 }
+
+#[test]
+fn the_frameworks_words_for_a_lost_object_are_read_as_terraforms() {
+    let error = format!(
+        "Error: Missing Resource State After Create\n\n  with {A},\n  on main.tf line 1, in \
+         resource \"acme_thing\" \"a\":\n\nThe Terraform Provider unexpectedly returned no resource \
+         state after having no errors in the resource creation.\n"
+    );
+    let ours = diagnose(&[&error]);
+    let terraforms = diagnose(&[&result(A, "Root object was present, but now absent")]);
+    for field in ["kind", "address", "standing"] {
+        assert_eq!(ours["findings"][0][field], terraforms["findings"][0][field]);
+    }
+    assert_eq!(
+        strings(&ours["findings"][0]["causes"], "id"),
+        strings(&terraforms["findings"][0]["causes"], "id")
+    );
+}

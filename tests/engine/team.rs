@@ -387,3 +387,15 @@ affected = [{ introduced = "2.0.0", fixed = "2.0.1" }]
 "#;
     assert_eq!(widget_pin(&[&bug, hazard])["upgrade_to"], "1.5.0");
 }
+
+#[test]
+fn a_record_can_replace_the_step_on_what_the_run_left() {
+    let record = file(repository("tests/team-records/widget-colour.toml"))
+        .replace("basis", "leftover = \"Delete its draft.\"\nbasis");
+    let standing = |version| widget_report(&[&record], version)["findings"][0]["standing"].clone();
+    assert_eq!(
+        strings(&standing("1.4.0")["steps"], "text"),
+        ["Delete its draft."]
+    );
+    assert!(!mentions(&standing("1.5.0"), "Delete its draft"));
+}

@@ -58,7 +58,7 @@ pub fn candidate(subject: &Subject, mismatch: &Mismatch) -> Option<Candidate> {
         .candidate(Origin::UpstreamResource, verdict)
         .evidence(subject.cite_error(Some(mismatch), shown))
         .apply_again(subject, "the new value is in the state now.")
-        .remedy(Remedy::say(advice))
+        .remedy(Remedy::say(advice).guessed())
         .settled_by(&[Need::Plan, Need::TraceLog, Need::Configuration]);
     let candidate = if mismatch.has_shape(Shape::SetElement) {
         candidate.situation("set-element")

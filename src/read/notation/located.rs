@@ -4,13 +4,18 @@
 use super::cursor::Cursor;
 use super::detail::Detail;
 use super::location::{Location, TopLevelBlock};
+use super::mismatch::{Form, Mismatch};
 use super::template::{IdentityFault, NameForm, StateFault, Template, UnsupportedName};
 use crate::model::component::provider_name;
 use crate::model::strings::{hcl_name, head};
-use crate::model::{Action, Address, Kind};
+use crate::model::{Action, Address, Kind, Path};
+
+/// The plugin framework's own check, which comes before Terraform can say "was present, but now
+/// absent".
+const NOTHING_CREATED: &str = "Missing Resource State After Create";
 
 /// A summary alone is not enough for all of them: `parse` decides.
-pub const SUMMARIES: [(&str, Kind); 22] = [
+pub const SUMMARIES: [(&str, Kind); 23] = [
     ("Plugin did not respond", Kind::ProviderCrash),
     ("Request cancelled", Kind::ProviderCrash),
     ("Plugin error", Kind::ProviderCrash),
@@ -19,6 +24,7 @@ pub const SUMMARIES: [(&str, Kind); 22] = [
     ("The terraform-provider-", Kind::ProviderCrash),
     ("Unexpected Identity Change", Kind::InvalidIdentity),
     ("Missing Resource Identity", Kind::InvalidIdentity),
+    (NOTHING_CREATED, Kind::InconsistentResult),
     (
         "Unable to Read Previously Saved State",
         Kind::StateUpgradeFailed,
@@ -59,7 +65,11 @@ pub fn parse(text: &str) -> Option<Detail> {
     let heading = Heading::of(text);
     let block = heading.location.as_ref().map(|it| &it.block);
     let mut provider = heading.provider.clone();
-    let template = if let Some(fault) = identity_fault(text) {
+    let mut mismatch = None;
+    let template = if says(text, NOTHING_CREATED) {
+        mismatch = Some(Mismatch::new(Path::default(), Form::NowAbsent));
+        Template::ResultValue
+    } else if let Some(fault) = identity_fault(text) {
         Template::InvalidIdentity(fault)
     } else if let Some(fault) = state_fault(text) {
         Template::StateUpgrade(fault)
@@ -78,6 +88,7 @@ pub fn parse(text: &str) -> Option<Detail> {
     Some(Detail {
         address: heading.address.or_else(|| undecoded_resource(text)),
         provider,
+        mismatch,
         location: heading.location,
         message: text.replace('\n', " "),
         ..Detail::new(template)

@@ -222,6 +222,9 @@ impl<'k> Releases<'k> {
                 fixed.len()
             ));
         }
+        if good.0.major != self.asked.0.major {
+            words.push(" That is another major version: read its upgrade guide.");
+        }
         if fixed.iter().any(|it| it.record.fix_leaves.is_some()) {
             words.push(" Some cases still fail there: see the entries below.");
         }

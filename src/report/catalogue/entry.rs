@@ -74,8 +74,8 @@ pub fn of_record(
             what_it_affects(&record.pattern),
             record.story()
         ));
-        if let Some(workaround) = &record.workaround {
-            out.say(Text::prose(workaround));
+        for advice in record.leftover.iter().chain(&record.workaround) {
+            out.say(Text::prose(advice));
         }
         let mut links = Link::runbooks(knowledge, &[&record.id]);
         links.extend(Link::sources(&record.sources));

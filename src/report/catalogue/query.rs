@@ -160,7 +160,7 @@ impl<'k> Query<'k> {
             .iter()
             .filter(|it| is_general && self.may_concern(it))
             .collect();
-        let mut records: Vec<&Record> = knowledge.records().iter().collect();
+        let mut records: Vec<&Record> = knowledge.records().collect();
         records.retain(|it| {
             self.component
                 .is_none_or(|component| component.name == it.component)

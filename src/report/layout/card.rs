@@ -11,7 +11,6 @@ use crate::model::{Kind, Text, text};
 use crate::report::diff::Diff;
 use crate::report::document::{Badge, Block, Card, Tone};
 use crate::report::pen::Pen;
-use crate::report::words::standing::ResourceState;
 use crate::report::words::{self, meanings, standing};
 
 /// Further differences are folded away.
@@ -57,7 +56,7 @@ fn verdict(out: &mut Writer, group: &Group, setting: Setting) {
         );
     }
     if let Some(finding) = first.finding.filter(|_| !setting.has_summary)
-        && let Some(damage) = standing::damage(ResourceState::of(finding.aftermath))
+        && let Some(damage) = standing::damage(finding)
     {
         let words = text!("{} {}", standing::name(finding), damage);
         out.more(|out| out.push(Block::Urgent(out.inner(|out| out.say(words)))));

@@ -140,7 +140,7 @@ fn damage(diagnosis: &Diagnosis) -> Vec<Text> {
         let name = unit.name.as_deref().filter(|_| diagnosis.units.len() > 1);
         for finding in &unit.findings {
             let state = ResourceState::of(finding.aftermath);
-            if let Some(words) = standing::damage(state) {
+            if let Some(words) = standing::damage(finding) {
                 damaged.push((
                     state.urgency(),
                     text!("{}{} {}", standing::name(finding), in_unit(name), words),

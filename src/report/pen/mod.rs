@@ -99,9 +99,9 @@ impl<'r> Pen<'r> {
             Inline::Name(name) => self.name(name),
             Inline::Quote(words) => self.string(words, false, |text| clip(&readers(text), limit)),
             Inline::Summary(words) => self.summary(words),
-            Inline::Value(value) => self.value(value, is_under_secret_name(within), limit),
+            Inline::Value(value) => self.value(value, self.is_under_secret_name(within), limit),
             Inline::Json(value) => self.in_notation(Notation::Json, value, false, limit),
-            Inline::Literal(value) => self.literal(value, is_under_secret_name(within)),
+            Inline::Literal(value) => self.literal(value, self.is_under_secret_name(within)),
         }
     }
 
@@ -152,19 +152,19 @@ impl<'r> Pen<'r> {
         let (start, rest) = summary.split_at(plain);
         format!("{start}{}", self.string(rest, false, readers))
     }
-}
 
-/// A value with no attribute named beside it could be of any.
-fn is_under_secret_name(text: &Text) -> bool {
-    let mut paths = text
-        .0
-        .iter()
-        .filter_map(|inline| match inline {
-            Inline::Path(path) | Inline::Address(_, path) if !path.is_root() => Some(path),
-            _ => None,
-        })
-        .peekable();
-    paths.peek().is_none() || paths.any(|path| MASKING.secret_name.fits(&path.to_string()))
+    /// A value with no attribute named beside it could be of any.
+    fn is_under_secret_name(&self, text: &Text) -> bool {
+        let mut paths = text
+            .0
+            .iter()
+            .filter_map(|inline| match inline {
+                Inline::Path(path) | Inline::Address(_, path) if !path.is_root() => Some(path),
+                _ => None,
+            })
+            .peekable();
+        paths.peek().is_none() || paths.any(|path| self.suggests_a_secret(&path.to_string()))
+    }
 }
 
 /// Also escapes the characters that mark a value in the preview.

@@ -24,7 +24,7 @@ pub fn advisories(knowledge: &Knowledge) -> String {
     let feed = json!({
         "schema": 1,
         "components": knowledge.components().map(component).collect::<Vec<_>>(),
-        "advisories": knowledge.records().iter().map(advisory).collect::<Vec<_>>(),
+        "advisories": knowledge.records().map(advisory).collect::<Vec<_>>(),
     });
     format!("{feed:#}\n")
 }
@@ -40,6 +40,7 @@ fn advisory(record: &Record) -> Value {
         "title": record.title,
         "explanation": record.explanation,
         "workaround": record.workaround,
+        "leftover": record.leftover,
         "requires_change": record.requires_change,
         "fix_leaves": record.fix_leaves,
         "hold_breaks": record.hold_breaks,

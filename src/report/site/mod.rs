@@ -49,7 +49,6 @@ pub fn files(knowledge: &Knowledge, address: &str) -> Vec<(String, String)> {
     pages.extend(
         knowledge
             .records()
-            .iter()
             .map(|it| writer.of_record(it, examples.get(&it.id))),
     );
 

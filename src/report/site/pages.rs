@@ -155,6 +155,10 @@ impl Pages<'_> {
                 Text::prose(&record.explanation),
                 entry::what_it_affects(&record.pattern)
             ));
+            if let Some(leftover) = &record.leftover {
+                out.heading(2, "What the failed run leaves");
+                out.say(Text::prose(leftover));
+            }
             if let Some(workaround) = &record.workaround {
                 out.heading(2, "A workaround");
                 out.say(Text::prose(workaround));

@@ -33,8 +33,12 @@ pub fn warning(warning: &Warning) -> Text {
         Some(good) => text!("{} to {}.", lead, good),
         None => " No later release is known to fix it.".into(),
     });
-    if let (Some(_), Some(known)) = (&warning.upgrade_to, &warning.fault) {
-        words.push(limit_of_fix(known));
+    if let Some(known) = &warning.fault {
+        if warning.upgrade_to.is_some() {
+            words.push(limit_of_fix(known));
+        } else if let Some(workaround) = &known.workaround {
+            words.push(text!(" {}", workaround));
+        }
     }
     words.push(price_of_a_move(&warning.brings));
     words

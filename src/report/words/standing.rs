@@ -73,8 +73,11 @@ pub fn name(finding: &Finding) -> Text {
 }
 
 /// In a few words, to follow the resource's name.
-pub fn damage(state: ResourceState) -> Option<&'static str> {
-    match state {
+pub fn damage(finding: &Finding) -> Option<&'static str> {
+    match ResourceState::of(finding.aftermath) {
+        ResourceState::MissingFromState if finding.leftover.is_some() => {
+            Some("is not in the state. Read where things stand before you apply.")
+        }
         ResourceState::Destroyed => Some("is down: it was destroyed, and not created again."),
         ResourceState::MissingFromState => Some("probably exists, but is not in the state."),
         ResourceState::Tainted => Some("is tainted: the next apply would destroy it."),
@@ -84,6 +87,9 @@ pub fn damage(state: ResourceState) -> Option<&'static str> {
 }
 
 pub fn step(finding: &Finding) -> Remedy {
+    if let Some(leftover) = &finding.leftover {
+        return Remedy::say(leftover.clone());
+    }
     let it = name(finding);
     let untaint = Command::Untaint(finding.address.clone());
     match finding.aftermath {
