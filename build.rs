@@ -79,7 +79,7 @@ fn compile(knowledge: &Path) -> Result<(), Box<dyn Error>> {
     write_json("mistakes.json", &mistakes)?;
     let retracted: toml::Table = folder::read_toml(&knowledge.join("retracted.toml"))?;
     write_json("retracted.json", &retracted)?;
-    pack_tables(knowledge, "attributes", str::to_owned)?;
+    pack_tables(knowledge, "attributes", without_parents)?;
     pack_tables(knowledge, "history", without_lasting_names)
 }
 
@@ -218,6 +218,24 @@ fn sorted_parts(rows: &str) -> Vec<String> {
 
 fn first_cell(row: &str) -> &str {
     row.split('\t').next().unwrap_or_default()
+}
+
+/// Writes `a.b.c` as `..c`, which makes the tables a fifth smaller. `knowledge/attributes.rs` undoes it.
+fn without_parents(attributes: &str) -> String {
+    let mut shortened = String::new();
+    for line in attributes.lines() {
+        let Some((resource_type, entries)) = line.split_once('\t') else {
+            shortened += &format!("{line}\n");
+            continue;
+        };
+        let shorten = |entry: &str| {
+            let name = entry.rsplit('.').next().unwrap_or_default();
+            ".".repeat(entry.matches('.').count()) + name
+        };
+        let entries: Vec<String> = entries.split(' ').map(shorten).collect();
+        shortened += &format!("{resource_type}\t{}\n", entries.join(" "));
+    }
+    shortened
 }
 
 /// Leaves out the names that are as old as their parent, which the attribute tables have already.

@@ -150,6 +150,9 @@ fn known_by_message_alone<'a>(subject: &Subject<'a>) -> Vec<(&'a Record, String)
 
 /// The records of any provider whose message the error has, where it does not show its resource type.
 pub fn by_message<'a>(subject: &Subject<'a>) -> Vec<&'a Record> {
+    if !subject.kind.is_known_by_message() {
+        return Vec::new();
+    }
     // A crash fails other resources than its own, so only its trace can show the type.
     let shows_type = match (subject.template(), &subject.provider) {
         (Some(Template::Crash(trace)), Some(provider)) => {

@@ -214,7 +214,12 @@ impl<'a> Subject<'a> {
         if let Some(argument) = self.merged_from(path) {
             configured.0[0] = Step::Name(argument.to_owned());
         }
-        let trace = Rc::new(Trace::of_attribute(self.analysis, address, &configured));
+        let trace = Rc::new(Trace::within(
+            self.analysis,
+            address,
+            self.body(),
+            &configured,
+        ));
         self.traces.borrow_mut().insert(path.clone(), trace.clone());
         trace
     }
@@ -254,25 +259,34 @@ impl<'a> Subject<'a> {
         self.change?.after().at(&path.0)
     }
 
-    /// The top-level attributes that the second plan may take from elsewhere: the arguments that
-    /// are not ignored, and whatever else the plan may have dropped the expression of.
+    /// The top-level attributes that the second plan may take from elsewhere: the arguments, and
+    /// whatever else the plan may have dropped the expression of.
     pub fn attributes_read_again(&self) -> Vec<Path> {
+        let mut dropped = Vec::new();
+        if let (Some(change), None) = (self.change, self.body_in_files()) {
+            for (name, value) in change.after().fields().into_iter().flatten() {
+                if !value.is_blank() && self.configures(&Path::of(name)).is_none() {
+                    dropped.push(name.as_str());
+                }
+            }
+        }
+        self.read_again(&dropped)
+    }
+
+    /// Of those, the arguments alone.
+    pub fn arguments_read_again(&self) -> Vec<Path> {
+        self.read_again(&[])
+    }
+
+    /// The arguments and these others, less the ones that an update ignores.
+    fn read_again(&self, others: &[&str]) -> Vec<Path> {
         let Some(change) = self.change else {
             return Vec::new();
         };
         let body = self.body();
-        let mut names: BTreeSet<&str> = body
-            .into_iter()
-            .flat_map(Expr::arguments)
-            .map(|(name, _)| name)
-            .collect();
-        if self.body_in_files().is_none() {
-            for (name, value) in change.after().fields().into_iter().flatten() {
-                if !value.is_blank() && self.configures(&Path::of(name)).is_none() {
-                    names.insert(name);
-                }
-            }
-        }
+        let arguments = body.into_iter().flat_map(Expr::arguments);
+        let mut names: BTreeSet<&str> = arguments.map(|(name, _)| name).collect();
+        names.extend(others);
         names.retain(|name| {
             change.action != Action::Update || !body.is_some_and(|it| it.ignores(name))
         });

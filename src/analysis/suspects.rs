@@ -139,9 +139,23 @@ fn pools<'a>(
         ));
     }
     // The references may not be all there is: the plan drops locals and `dynamic` blocks.
-    if !trace.reach.has_gap && (path.is_root() || subject.configures(path).is_some()) {
-        return pools;
+    if trace.reach.has_gap || (!path.is_root() && subject.configures(path).is_none()) {
+        pools.extend(untraced_pools(subject, purpose));
     }
+    pools
+}
+
+/// Whether any resource comes into question for the attribute.
+pub fn has_pools(subject: &Subject, path: &Path, purpose: Purpose) -> bool {
+    !pools(subject, path, purpose).is_empty()
+}
+
+/// The resources that come into question where references do not show the way.
+pub fn untraced_pools<'a>(
+    subject: &Subject<'a>,
+    purpose: Purpose,
+) -> Vec<(Connection, Rc<Pool<'a>>)> {
+    let (analysis, mut pools) = (subject.analysis, Vec::new());
     let mut add = |connection, suppliers| {
         let pool = analysis.pool(suppliers, purpose);
         if !pool.is_empty() {

@@ -76,7 +76,18 @@ const SHOWN_AT_EACH_END: usize = 5;
 impl<'a> Trace<'a> {
     /// Traces the attribute at `path`, or every argument when the path is empty.
     pub fn of_attribute(analysis: &Analysis<'a>, address: &Address, path: &Path) -> Self {
-        let Some(body) = analysis.unit.modules.body(address) else {
+        let body = analysis.unit.modules.body(address);
+        Self::within(analysis, address, body, path)
+    }
+
+    /// The same, for a resource whose body was looked up already.
+    pub fn within(
+        analysis: &Analysis<'a>,
+        address: &Address,
+        body: Option<&'a Expr>,
+        path: &Path,
+    ) -> Self {
+        let Some(body) = body else {
             let reach = Rc::new(Reach {
                 has_gap: true,
                 ..Reach::default()

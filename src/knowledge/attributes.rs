@@ -27,7 +27,7 @@ pub struct Attributes(PackedTables);
 
 impl Attributes {
     pub fn new() -> Self {
-        Self(PackedTables::new(TABLES))
+        Self(PackedTables::new(TABLES, with_parents))
     }
 
     /// Of the longest start of the path that the table has. `None` says nothing: the provider may
@@ -111,9 +111,37 @@ impl Attributes {
     }
 }
 
+/// The build writes `a.b.c` as `..c`, after the entries of `a` and `a.b`.
+fn with_parents(row: &str) -> String {
+    let (mut entries, mut parents) = (Vec::new(), Vec::new());
+    for shortened in row.split(' ') {
+        let entry = shortened.trim_start_matches('.');
+        if let Some((name, flags)) = entry.split_once('=') {
+            parents.truncate(shortened.len() - entry.len());
+            parents.push(name);
+            entries.push(format!("{}={flags}", parents.join(".")));
+        }
+    }
+    entries.join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_row_comes_back_as_it_was_written() {
+        let attributes = Attributes::new();
+        for packed in TABLES {
+            let table = attributes.0.of_provider(packed.provider).unwrap();
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/knowledge/attributes");
+            let text =
+                std::fs::read_to_string(format!("{folder}/{}.tsv", packed.provider)).unwrap();
+            for (resource_type, row) in text.lines().filter_map(|it| it.split_once('\t')) {
+                assert_eq!(table.row(resource_type), Some(row));
+            }
+        }
+    }
 
     #[test]
     fn the_tables_say_who_sets_an_attribute() {

@@ -46,7 +46,7 @@ pub struct Name<'h> {
 
 impl History {
     pub fn new() -> Self {
-        Self(PackedTables::new(TABLES))
+        Self(PackedTables::new(TABLES, str::to_owned))
     }
 
     pub fn last_read(&self, provider: &str) -> Option<Version> {

@@ -23,20 +23,29 @@ pub struct PackedTables(Vec<Table>);
 pub struct Table {
     packed: &'static Packed,
     unpacked: Vec<OnceLock<Part>>,
+    /// Gives a row back what the build left out of it.
+    restore: fn(&str) -> String,
 }
 
 #[derive(Debug)]
 struct Part {
     text: String,
-    /// The first cell of each line, and the rest of it.
-    rows: Vec<[Range<usize>; 2]>,
+    rows: Vec<Row>,
+}
+
+#[derive(Debug)]
+struct Row {
+    first_cell: Range<usize>,
+    rest: Range<usize>,
+    restored: OnceLock<String>,
 }
 
 impl PackedTables {
-    pub fn new(tables: &'static [Packed]) -> Self {
+    pub fn new(tables: &'static [Packed], restore: fn(&str) -> String) -> Self {
         let table = |packed: &'static Packed| Table {
             packed,
             unpacked: packed.parts.iter().map(|_| OnceLock::new()).collect(),
+            restore,
         };
         Self(tables.iter().map(table).collect())
     }
@@ -59,7 +68,7 @@ impl Table {
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         (0..self.unpacked.len()).flat_map(|index| {
             let part = self.part(index);
-            part.rows.iter().map(|[key, _]| &part.text[key.clone()])
+            part.rows.iter().map(|it| &part.text[it.first_cell.clone()])
         })
     }
 
@@ -68,9 +77,9 @@ impl Table {
         let parts = self.packed.parts;
         let after = parts.partition_point(|(first_key, _)| *first_key <= wanted);
         let Part { text, rows } = self.part(after.checked_sub(1)?);
-        let found = rows.binary_search_by_key(&wanted, |[key, _]| &text[key.clone()]);
-        let [_, rest] = &rows[found.ok()?];
-        Some(&text[rest.clone()])
+        let found = rows.binary_search_by_key(&wanted, |it| &text[it.first_cell.clone()]);
+        let Row { rest, restored, .. } = &rows[found.ok()?];
+        Some(restored.get_or_init(|| (self.restore)(&text[rest.clone()])))
     }
 
     fn part(&self, index: usize) -> &Part {
@@ -87,7 +96,11 @@ impl Part {
         let (mut rows, mut start) = (Vec::new(), 0);
         for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
             if let Some(tab) = text[start..end].find('\t') {
-                rows.push([start..start + tab, start + tab + 1..end]);
+                rows.push(Row {
+                    first_cell: start..start + tab,
+                    rest: start + tab + 1..end,
+                    restored: OnceLock::new(),
+                });
             }
             start = end + 1;
         }

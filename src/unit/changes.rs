@@ -1,5 +1,6 @@
 //! A plan's changes, indexed by every way in which a reference can name them.
 
+use crate::model::component::provider_name;
 use crate::model::{Action, Address, ModuleCall, module_prefix};
 use crate::read::plan::change::Change;
 use std::cell::OnceCell;
@@ -10,6 +11,8 @@ pub struct Changes<'a> {
     pub all: &'a [Change],
     resource_types: BTreeSet<&'a str>,
     defers_a_read: bool,
+    /// By the plan's spelling.
+    provider_names: HashMap<&'a str, Option<String>>,
     by_address: HashMap<&'a str, &'a Change>,
     /// Each change under its address with the last key dropped, the last two, and so on.
     by_pattern: HashMap<String, Vec<&'a Change>>,
@@ -28,6 +31,8 @@ impl<'a> Changes<'a> {
             changes
                 .resource_types
                 .insert(change.address.resource_type());
+            let name = changes.provider_names.entry(&change.provider);
+            name.or_insert_with(|| provider_name(&change.provider));
             changes.by_address.insert(change.address.as_str(), change);
             let mut pattern = change.address.without_last_key();
             while let Some(wider) = pattern {
@@ -44,6 +49,10 @@ impl<'a> Changes<'a> {
 
     pub fn of(&self, address: &Address) -> Option<&'a Change> {
         self.by_address.get(address.as_str()).copied()
+    }
+
+    pub fn provider_of(&self, address: &Address) -> Option<String> {
+        self.provider_names[self.of(address)?.provider.as_str()].clone()
     }
 
     /// A change to a managed resource in the module or below it: an update only if all are.

@@ -204,10 +204,7 @@ impl<'a> Unit<'a> {
             Some(name) => name.to_owned(),
             None => {
                 let address = address?;
-                let planned = self
-                    .changes
-                    .of(address)
-                    .and_then(|it| provider_name(&it.provider));
+                let planned = self.changes.provider_of(address);
                 planned.or_else(|| provider_name(address.resource_type().split('_').next()?))?
             }
         };

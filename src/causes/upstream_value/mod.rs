@@ -88,13 +88,17 @@ fn predict(subject: &Subject) -> Vec<Candidate> {
     if !subject.analysis.has_supplier_with_record() {
         return Vec::new();
     }
+    // Most resources have no suspect, and their planned values are then never parsed.
+    let paths = if suspects::untraced_pools(subject, Purpose::Prediction).is_empty() {
+        subject.arguments_read_again()
+    } else {
+        subject.attributes_read_again()
+    };
     let mut found = Vec::new();
-    for path in subject
-        .attributes_read_again()
-        .iter()
-        .filter(|path| subject.promises(path))
-    {
-        found.extend(leads(subject, path, None, Purpose::Prediction));
+    for path in &paths {
+        if suspects::has_pools(subject, path, Purpose::Prediction) && subject.promises(path) {
+            found.extend(leads(subject, path, None, Purpose::Prediction));
+        }
     }
     found.retain(|lead| weigh::is_worth_naming(&lead.signs, Purpose::Prediction));
     candidates(subject, found, Purpose::Prediction)
