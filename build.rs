@@ -220,19 +220,27 @@ fn first_cell(row: &str) -> &str {
     row.split('\t').next().unwrap_or_default()
 }
 
-/// Writes `a.b.c` as `..c`, which makes the tables a fifth smaller. `knowledge/attributes.rs` undoes it.
+/// After `a.b`, writes `a.b.c` as `..c`, which makes the tables a fifth smaller.
+/// `knowledge/attributes.rs` undoes it.
 fn without_parents(attributes: &str) -> String {
     let mut shortened = String::new();
     for line in attributes.lines() {
-        let Some((resource_type, entries)) = line.split_once('\t') else {
+        let Some((resource_type, row)) = line.split_once('\t') else {
             shortened += &format!("{line}\n");
             continue;
         };
-        let shorten = |entry: &str| {
-            let name = entry.rsplit('.').next().unwrap_or_default();
-            ".".repeat(entry.matches('.').count()) + name
-        };
-        let entries: Vec<String> = entries.split(' ').map(shorten).collect();
+        let (mut entries, mut previous) = (Vec::new(), Vec::new());
+        for (path, flags) in row.split(' ').filter_map(|it| it.split_once('=')) {
+            let names: Vec<&str> = path.split('.').collect();
+            let shared = names.iter().zip(&previous).take_while(|(a, b)| a == b);
+            let shared = shared.count();
+            entries.push(format!(
+                "{}{}={flags}",
+                ".".repeat(shared),
+                names[shared..].join(".")
+            ));
+            previous = names;
+        }
         shortened += &format!("{resource_type}\t{}\n", entries.join(" "));
     }
     shortened

@@ -111,15 +111,15 @@ impl Attributes {
     }
 }
 
-/// The build writes `a.b.c` as `..c`, after the entries of `a` and `a.b`.
+/// The build writes a dot for each name that a path shares with the one before it.
 fn with_parents(row: &str) -> String {
-    let (mut entries, mut parents) = (Vec::new(), Vec::new());
+    let (mut entries, mut names) = (Vec::new(), Vec::new());
     for shortened in row.split(' ') {
         let entry = shortened.trim_start_matches('.');
-        if let Some((name, flags)) = entry.split_once('=') {
-            parents.truncate(shortened.len() - entry.len());
-            parents.push(name);
-            entries.push(format!("{}={flags}", parents.join(".")));
+        if let Some((own, flags)) = entry.split_once('=') {
+            names.truncate(shortened.len() - entry.len());
+            names.extend(own.split('.'));
+            entries.push(format!("{}={flags}", names.join(".")));
         }
     }
     entries.join(" ")
