@@ -225,6 +225,10 @@ impl Refusal {
             Self::MayHaveFault(title) => text!("It may have another fault: \"{}\".", title),
             Self::Blocked => "One of your modules does not allow it.".into(),
         };
-        text!("Do not go back to {}, from before the bug. {}", hold, why)
+        text!(
+            "Do not go back to {}, the last sound release before the bug. {}",
+            hold,
+            why
+        )
     }
 }

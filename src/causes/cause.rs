@@ -221,7 +221,7 @@ pub struct FixedBug {
     pub component: String,
     pub fixed_in: Version,
     pub in_use: Version,
-    /// What a partial fix leaves, and the workaround for that.
+    /// What the fixed release alone leaves, and the workaround for that.
     pub remainder: Option<Text>,
 }
 

@@ -178,6 +178,9 @@ fn fixed_before(found: &Match) -> Option<FixedBug> {
         .iter()
         .filter_map(|range| range.fixed.as_ref());
     let mut remainder = found.record.limit_of_fix();
+    if found.record.requires_change {
+        remainder.get_or_insert("Upgrading alone does not always end it.".into());
+    }
     if let (Some(remainder), Some(workaround)) = (&mut remainder, &found.record.workaround) {
         remainder.push(text!(" {}", Text::prose(workaround)));
     }

@@ -172,6 +172,16 @@ fn a_partial_fix_is_called_so_and_rules_nothing_out() {
 }
 
 #[test]
+fn a_fix_that_needs_a_change_too_rules_nothing_out() {
+    let record = file(repository("tests/team-records/widget-colour.toml")).replace(
+        "basis",
+        "requires_change = true\nworkaround = \"Replace the widget.\"\nbasis",
+    );
+    let advice = &widget_report(&[&record], "1.5.0")["pins"][0]["advice"];
+    assert!(mentions(advice, "may still be") && mentions(advice, "Replace the widget"));
+}
+
+#[test]
 fn for_a_bug_that_came_back_the_release_to_move_to_is_not_the_one_to_hold_at() {
     let record = file(repository("tests/team-records/widget-colour.toml")).replace(
         "fixed = \"1.5.0\"",

@@ -261,8 +261,8 @@ fn candidate(subject: &Subject, lead: &Lead) -> Candidate {
         )
     };
     let advice = text!(
-        "Each time that {} changes, apply it alone first. Or do not use {}: use a value that you set \
-         yourself.",
+        "Until its provider has a fix, apply {} alone first each time that it changes. Or, if you \
+         can, replace {} with a value that you set yourself.",
         culprit,
         what
     );
@@ -270,7 +270,7 @@ fn candidate(subject: &Subject, lead: &Lead) -> Candidate {
         .candidate(Origin::UpstreamResource, verdict)
         .apply_again(
             subject,
-            "the new value is in the state now. The error comes back when that resource next changes.",
+            "the new value is in the state now. The error can come back when that resource next changes.",
         )
         .remedy(Remedy::run(advice, Command::ApplyTargets(vec![culprit.clone()])))
         .settled_by(&[Need::Plan, Need::TraceLog, Need::Configuration]);

@@ -82,11 +82,10 @@ impl Collector {
             }
             Value::Null => {}
             Value::Map(masks) => {
-                let fields: BTreeMap<String, &RawValue> =
-                    serde_json::from_str(value).unwrap_or_default();
+                let fields = wire::fields(value);
                 let marked = masks.iter().filter(|(_, mask)| **mask != Value::Null);
                 marked.for_each(|(name, mask)| {
-                    self.walk(wire::text(fields.get(name).copied()), mask)
+                    self.walk(wire::text(fields.get(name.as_str()).copied()), mask)
                 });
             }
             _ => {

@@ -4,12 +4,14 @@
 use super::compact::{Member, list, object};
 use super::wire::{Change, Resource, Root, State, StateModule, StateResource, StateValues};
 use crate::model::MAX_NESTING;
+use crate::model::strings::head;
 use memchr::arch::all::is_equal;
 use memchr::memmem::{self, Finder};
 use serde::de::IgnoredAny;
 use std::sync::LazyLock;
 
 const RESOURCE_START: &str = "{\"address\":";
+const LONGEST_MASKS_SKIPPED: usize = 4096;
 
 /// The document and its length. `None` whenever anything is unusual, and the caller then parses
 /// all of it.
@@ -76,10 +78,11 @@ fn resource<'a>(rest: &mut &'a str) -> Option<Resource<'a>> {
 fn no_op_change<'a>(rest: &mut &'a str) -> Option<Change<'a>> {
     let mut both_sides = None;
     let change = object(rest, |key, rest| {
-        if key != "before" {
-            return Some(Member::Left);
+        match key {
+            "before" => both_sides = Some(take_equal_sides(rest)?),
+            "before_sensitive" if skip_first_of_equal_masks(rest).is_some() => {}
+            _ => return Some(Member::Left),
         }
-        both_sides = Some(take_equal_sides(rest)?);
         Some(Member::Taken)
     })?;
     Some(Change {
@@ -91,16 +94,29 @@ fn no_op_change<'a>(rest: &mut &'a str) -> Option<Change<'a>> {
 /// Moves past `before` and `after` if they are the same text.
 fn take_equal_sides<'a>(rest: &mut &'a str) -> Option<&'a str> {
     static AFTER: LazyLock<Finder> = LazyLock::new(|| Finder::new(",\"after\":"));
-    let (before, following) = rest.split_at(AFTER.find(rest.as_bytes())?);
-    let (after, following) = following[AFTER.needle().len()..].split_at_checked(before.len())?;
-    // In WebAssembly, `==` compares one byte at a time.
-    if !is_equal(before.as_bytes(), after.as_bytes())
-        || !following.starts_with(",\"after_unknown\":")
-    {
+    let (before, following) = written_twice(rest, &AFTER)?;
+    if !following.starts_with(",\"after_unknown\":") {
         return None;
     }
     *rest = following;
     Some(before)
+}
+
+/// Of a resource that stays as it is, only `after_sensitive` is read.
+fn skip_first_of_equal_masks(rest: &mut &str) -> Option<()> {
+    static AFTER: LazyLock<Finder> = LazyLock::new(|| Finder::new(",\"after_sensitive\":"));
+    // With no such key, each search would run to the end of the plan.
+    let (mask, _) = written_twice(head(rest, LONGEST_MASKS_SKIPPED), &AFTER)?;
+    *rest = &rest[mask.len()..];
+    Some(())
+}
+
+/// The text up to the key, where the key is followed by the same text again, and what comes then.
+fn written_twice<'a>(text: &'a str, key: &Finder) -> Option<(&'a str, &'a str)> {
+    let (first, following) = text.split_at(key.find(text.as_bytes())?);
+    let (second, following) = following[key.needle().len()..].split_at_checked(first.len())?;
+    // In WebAssembly, `==` compares one byte at a time.
+    is_equal(first.as_bytes(), second.as_bytes()).then_some((first, following))
 }
 
 fn state<'a>(rest: &mut &'a str) -> Option<State<'a>> {
@@ -217,6 +233,18 @@ mod tests {
             );
             let changes = locate::parse(&plan).unwrap().0.resource_changes.unwrap();
             assert_eq!(changes[0].change.sides(), [value; 2]);
+        }
+    }
+
+    #[test]
+    fn the_mask_of_an_unchanged_value_is_kept() {
+        let marked = r#"{"a":true}"#;
+        for before in [marked, "{}", r#"{"x":{},"after_sensitive":{"x":{}}}"#] {
+            let plan = format!(
+                r#"{{"format_version":"1.2","resource_changes":[{{"change":{{"actions":["no-op"],"before":{{}},"after":{{}},"after_unknown":{{}},"before_sensitive":{before},"after_sensitive":{marked}}}}}]}}"#
+            );
+            let changes = locate::parse(&plan).unwrap().0.resource_changes.unwrap();
+            assert_eq!(changes[0].change.after_sensitive.unwrap().get(), marked);
         }
     }
 

@@ -4,13 +4,28 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
 
 pub type Raw<'a> = Option<&'a RawValue>;
 
 pub fn text(raw: Raw<'_>) -> &str {
     raw.map_or("", RawValue::get)
+}
+
+/// The members of an object, with their values unparsed. Empty for anything else.
+pub fn fields(json: &str) -> BTreeMap<Key<'_>, &RawValue> {
+    serde_json::from_str(json).unwrap_or_default()
+}
+
+/// It is copied only where it has an escape.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Borrow<str> for Key<'_> {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
 }
 
 #[derive(Deserialize, Default)]

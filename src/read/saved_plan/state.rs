@@ -90,13 +90,12 @@ impl<'a> State<'a> {
             if paths.items().is_empty() {
                 continue;
             }
-            let attributes: HashMap<Cow<str>, Raw> =
-                serde_json::from_str(wire::text(instance.attributes)).unwrap_or_default();
+            let attributes = wire::fields(wire::text(instance.attributes));
             for path in paths.items() {
                 let steps: Vec<Step> = path.items().iter().map_while(step).collect();
                 match steps.split_first() {
                     Some((Step::Name(name), rest)) => {
-                        let attribute = attributes.get(name.as_str()).copied().flatten();
+                        let attribute = attributes.get(name.as_str()).copied();
                         marks::add_at(&parse(attribute), rest, &mut found);
                     }
                     _ => marks::add_all(&parse(instance.attributes), &mut found),
