@@ -226,7 +226,7 @@ impl Refusal {
             Self::Blocked => "One of your modules does not allow it.".into(),
         };
         text!(
-            "Do not go back to {}, the last sound release before the bug. {}",
+            "Do not go back to {}, the nearest older release with no known fault. {}",
             hold,
             why
         )

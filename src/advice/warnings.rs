@@ -2,7 +2,7 @@
 //! a regression.
 
 use super::faults;
-use super::pin::Pin;
+use super::pin::{Pin, PinStatus};
 use super::regressions::{Concern, Regressions};
 use crate::analysis::Analysis;
 use crate::causes::links::Link;
@@ -21,8 +21,8 @@ pub struct Warning {
     pub upgrade_to: Option<Version>,
     /// The regressions that the move cannot avoid.
     pub brings: Vec<KnownFault>,
-    /// The advice on a failure names another release.
-    pub differs_from_advice: bool,
+    /// Where the advice on a failure names another release: whether that is to upgrade or to hold.
+    pub other_advice: Option<PinStatus>,
 }
 
 #[derive(Clone)]
@@ -76,7 +76,7 @@ pub fn of<'a>(
                 fault: concern.map(KnownFault::of),
                 upgrade_to: target.cloned(),
                 brings: brings.unwrap_or_default(),
-                differs_from_advice: false,
+                other_advice: None,
             }
         };
         if is_withdrawn && brought.iter().all(|it| !it.resource_types.is_empty()) {
@@ -111,8 +111,9 @@ pub fn follow_pins(warnings: &mut [Warning], pins: &[Pin], knowledge: &Knowledge
                 warning.brings.clear();
             }
             let advised = pin.upgrade_to.as_ref().or(pin.hold_at.as_ref());
-            warning.differs_from_advice |=
-                advised.is_some() && advised != warning.upgrade_to.as_ref();
+            if advised.is_some() && advised != warning.upgrade_to.as_ref() {
+                warning.other_advice = Some(pin.status);
+            }
         }
     }
 }

@@ -207,7 +207,12 @@ fn stage(subject: &Subject, was_destroyed: bool) -> Stage {
 
 fn stage_of_crash(subject: &Subject, crash: &Crash, was_destroyed: bool) -> Stage {
     let calls = || crash.requests.iter().filter_map(|it| it.call.as_deref());
-    if calls().any(|call| call == "ApplyResourceChange") {
+    let mut events = subject
+        .address
+        .iter()
+        .flat_map(|it| subject.unit.events(it));
+    let was_begun = events.any(|it| matches!(it.operation, Operation::Create | Operation::Update));
+    if was_begun || calls().any(|call| call == "ApplyResourceChange") {
         Stage::CrashedInApply
     } else if was_destroyed {
         Stage::SecondPlan

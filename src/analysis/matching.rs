@@ -33,11 +33,23 @@ pub struct Match<'a> {
 /// The records with this role that cover the resource's type, each with its component's name in
 /// this unit.
 pub fn candidates<'a>(subject: &Subject<'a>, role: Role) -> Vec<(&'a Record, String)> {
+    candidates_where(subject, |pattern| pattern.role == role)
+}
+
+/// Of the records on its own failures, those that can foresee one.
+pub fn predicting<'a>(subject: &Subject<'a>) -> Vec<(&'a Record, String)> {
+    candidates_where(subject, |it| it.role == Role::Failing && it.predicts)
+}
+
+fn candidates_where<'a>(
+    subject: &Subject<'a>,
+    is_wanted: impl Fn(&Pattern) -> bool,
+) -> Vec<(&'a Record, String)> {
     let provider = subject.provider.as_deref().unwrap_or_default();
     let filed_as = std::cell::LazyCell::new(|| subject.unit.knowledge.canonical(provider));
     let mut candidates = Vec::new();
     for &record in subject.analysis.records_for(subject.resource_type()).iter() {
-        if record.pattern.role != role {
+        if !is_wanted(&record.pattern) {
             continue;
         }
         let name = match kind_of(&record.component) {

@@ -18,7 +18,7 @@ use crate::analysis::evidence::Evidence;
 use crate::analysis::matching::Match;
 use crate::analysis::subject::Subject;
 use crate::analysis::{matching, placeholder};
-use crate::knowledge::format::{Condition, Record, Role, Test};
+use crate::knowledge::format::{Condition, Record, Test};
 use crate::knowledge::record::Exposure;
 use crate::model::component::kind_of;
 use crate::model::strings::hcl_name;
@@ -196,8 +196,8 @@ fn fixed_before(found: &Match) -> Option<FixedBug> {
 
 pub fn predict(subject: &Subject) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    for (record, component) in matching::candidates(subject, Role::Failing) {
-        if !record.pattern.predicts || !may_hold(subject, record, &component) {
+    for (record, component) in matching::predicting(subject) {
+        if !may_hold(subject, record, &component) {
             continue;
         }
         let paths = attributes_at_risk(subject, record);

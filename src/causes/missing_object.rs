@@ -54,9 +54,8 @@ fn detect(subject: &Subject) -> Vec<Candidate> {
         Aftermath::CreatedButNotSaved | Aftermath::PerhapsNotSaved
     ) && !subject.lacks_import()
     {
-        gave_up = gave_up.remedy(Remedy::say(
-            "Import the object if it exists, then apply again.",
-        ));
+        gave_up = gave_up
+            .remedy(Remedy::say("Import the object if it exists, then apply again.").guessed());
     }
     let gave_up = gave_up
         .remedy(Remedy::say(

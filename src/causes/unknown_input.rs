@@ -141,7 +141,7 @@ pub fn with_remedy(mut candidate: Candidate, subject: &Subject, path: &Path) -> 
          `timestamp()`, and for attributes of resources that the run creates: apply those first, \
          with `-target`.",
         argument
-    )))
+    )).guessed())
 }
 
 /// Names the unknown input, if the inputs show one, and the way around it.

@@ -144,3 +144,12 @@ fn the_frameworks_words_for_a_lost_object_are_read_as_terraforms() {
         strings(&terraforms["findings"][0]["causes"], "id")
     );
 }
+
+#[test]
+fn a_crash_after_a_create_began_may_have_left_an_object() {
+    let crash = format!("Error: Request cancelled\n\n  with {A},\n\n")
+        + &stack_trace("acme", "1.0.0", ("thing.create", "thing"));
+    let warns = |log: &str| mentions(&standing(&[log])["steps"], "middle of the apply");
+    assert!(warns(&format!("{A}: Creating...\n{crash}")));
+    assert!(!warns(&crash));
+}

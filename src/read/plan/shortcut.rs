@@ -165,7 +165,7 @@ fn state_module<'a>(rest: &mut &'a str, depth: usize) -> Option<StateModule<'a>>
     Some(module)
 }
 
-/// The values of a managed resource are in its change too.
+/// The values of a managed resource, and their mask, are in its change too.
 fn state_resource<'a>(rest: &mut &'a str) -> Option<StateResource<'a>> {
     // The next one's start bounds the search for the end of the values.
     if !rest.starts_with(RESOURCE_START) {
@@ -185,10 +185,12 @@ fn state_resource<'a>(rest: &mut &'a str) -> Option<StateResource<'a>> {
 fn skip_state_values(rest: &mut &str) -> Option<()> {
     static NEXT_RESOURCE: LazyLock<Finder> = LazyLock::new(|| Finder::new(RESOURCE_START));
     static MASK: LazyLock<Finder> = LazyLock::new(|| Finder::new("},\"sensitive_values\":"));
+    static DEPENDENCIES: LazyLock<Finder> = LazyLock::new(|| Finder::new(",\"depends_on\":["));
     // Old formats have no mask, and a later resource's must not be taken for this one's.
     let own = NEXT_RESOURCE.find(rest.as_bytes()).unwrap_or(rest.len());
-    let end = MASK.find(&rest.as_bytes()[..own])?;
-    *rest = &rest[end + "}".len()..];
+    let mask = MASK.find(&rest.as_bytes()[..own])? + "}".len();
+    let mask_length = DEPENDENCIES.find(&rest.as_bytes()[mask..own]);
+    *rest = &rest[mask + mask_length.unwrap_or(0)..];
     Some(())
 }
 
@@ -255,13 +257,22 @@ mod tests {
                 r#"{{"format_version":"1.2","prior_state":{{"values":{{"root_module":{{"resources":[{{"address":"a_b.c","mode":"managed",{first}}},{{"address":"data.a_b.d","mode":"data","values":{{"e":1}},"sensitive_values":{{}}}}]}}}}}}}}"#
             )
         };
-        for first in [r#""values":{}"#, r#""values":{},"sensitive_values":{}"#] {
+        for first in [
+            r#""values":{}"#,
+            r#""values":{},"sensitive_values":{}"#,
+            r#""values":{},"sensitive_values":{},"depends_on":["a_b.e"]"#,
+        ] {
             let plan = plan(first);
             let state = parse(&plan).unwrap().0.prior_state.unwrap();
             let data_source = &state.values.root_module.resources[1];
             assert_eq!(data_source.values.unwrap().get(), r#"{"e":1}"#);
         }
-        let look_alike = r#""values":{"a":{},"sensitive_values":1},"sensitive_values":{}"#;
-        assert!(parse(&plan(look_alike)).is_none());
+        for look_alike in [
+            r#""values":{"a":{},"sensitive_values":1},"sensitive_values":{}"#,
+            r#""values":{},"sensitive_values":{"a":true,"depends_on":[true]}"#,
+            r#""values":{},"sensitive_values":{"a":[{"b":true,"depends_on":[true]}]}"#,
+        ] {
+            assert!(parse(&plan(look_alike)).is_none(), "{look_alike}");
+        }
     }
 }

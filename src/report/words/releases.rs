@@ -1,5 +1,6 @@
 //! The words for a warning about a release, and for the check of an upgrade.
 
+use crate::advice::pin::PinStatus;
 use crate::advice::upgrades::Upgrade;
 use crate::advice::warnings::{KnownFault, Warning};
 use crate::model::component::kind_of;
@@ -12,10 +13,10 @@ pub fn warning(warning: &Warning) -> Text {
         Text::component(&warning.component),
         &warning.version
     );
-    let mut lead = if warning.differs_from_advice {
-        " To be rid of that too, move"
-    } else {
-        " Move"
+    let mut lead = match warning.other_advice {
+        Some(PinStatus::Hold) => " Once you need the hold no longer, move",
+        Some(_) => " To be rid of that too, move",
+        None => " Move",
     };
     let mut words = match &warning.fault {
         None => text!("{} was withdrawn.", release),
