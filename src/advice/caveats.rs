@@ -312,7 +312,7 @@ fn big_step(solver: &Solver, target: &Version) -> Option<Text> {
     }
     if target.0.major == 0 && kind_of(solver.component) == ComponentKind::Provider {
         return Some(text!(
-            "Before 1.0, any minor release can have breaking changes, and `init` takes the newest. Read the changelog from {} on.",
+            "Before 1.0, any release can have breaking changes, and `init` takes the newest. Read the changelog from {} on.",
             current
         ));
     }

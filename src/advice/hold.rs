@@ -22,6 +22,9 @@ pub enum Refusal {
     Blocked,
     /// The title of a fault that the releases just after it have, and whose start is not known.
     MayHaveFault(Text),
+    /// The releases before the bug have other faults, too far back to hold. This is
+    /// the last of them, with the title of its fault.
+    OtherFault(Version, Text),
     /// The release before the bug is far off, but the reader came from one that works, and the
     /// state is still as that one wrote it.
     OwnReleaseIsBetter,
@@ -56,7 +59,7 @@ fn obstacle(solver: &Solver, hold: &Version) -> Option<Refusal> {
     if from.0.major != hold.0.major
         || (is_core && from.0.major == 0 && from.0.minor != hold.0.minor)
     {
-        return Some(Refusal::AcrossAMajorVersion);
+        return Some(fault_just_before(solver, from).unwrap_or(Refusal::AcrossAMajorVersion));
     }
     for record in &solver.records {
         if record.exposure(from) == Exposure::Unproven
@@ -69,9 +72,21 @@ fn obstacle(solver: &Solver, hold: &Version) -> Option<Refusal> {
         return Some(Refusal::Blocked);
     }
     if let Some(fault) = fault_without_a_start(solver, hold) {
-        return Some(Refusal::MayHaveFault(fault.record.title()));
+        let far_back = Refusal::MayHaveFault(fault.record.title());
+        return Some(fault_just_before(solver, from).unwrap_or(far_back));
     }
     raised_schema(solver, from, hold).or_else(|| newer_state(solver, from, hold))
+}
+
+/// What rules out the release that the reader would go back to, within their major version.
+fn fault_just_before(solver: &Solver, from: &Version) -> Option<Refusal> {
+    let start = solver.first_broken()?;
+    let before = solver.versions().filter(|it| *it < start).last()?;
+    if before.0.major != from.0.major {
+        return None;
+    }
+    let fault = solver.fault_in(before, before.0.major)?;
+    Some(Refusal::OtherFault(before.clone(), fault.record.title()))
 }
 
 /// A fault that the hold steps over, although no release is known to be from before it.
@@ -158,6 +173,16 @@ pub fn costs(solver: &Solver, hold: &Version) -> Vec<Text> {
     if kind_of(solver.component) != ComponentKind::Provider {
         return costs;
     }
+    let stays = |fault: &&Fault| {
+        fault.record.is_regression_in(hold) && solver.hits_a_failing_type(fault.record)
+    };
+    if let Some(fault) = solver.faults.iter().find(stays) {
+        costs.push(text!(
+            "{} has another known fault: \"{}\".",
+            hold,
+            fault.record.title()
+        ));
+    }
     let mut undone = text!("{} lacks the settings and fixes that came after it", hold);
     if let Some(fault) = fault_that_comes_back(solver, hold) {
         undone.push(text!(", such as the fix for \"{}\"", fault.record.title()));
@@ -202,6 +227,13 @@ impl Refusal {
         let why = match self {
             Self::OwnReleaseIsBetter => {
                 return "This run saved no state, so you can go back to the release and the configuration that you had before.".into();
+            }
+            Self::OtherFault(before, title) => {
+                return text!(
+                    "{} is from before the bug, but has another known fault: \"{}\". Go back only if it has worked for you.",
+                    before,
+                    title
+                );
             }
             Self::AcrossAMajorVersion => {
                 "It is another major version, and may not read your state or your configuration."

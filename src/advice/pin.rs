@@ -20,6 +20,8 @@ pub struct Pin {
     /// The unsound releases on the way to `upgrade_to`.
     pub exclude: Vec<Version>,
     pub requires_change: bool,
+    /// That change is enough by itself.
+    pub is_optional: bool,
     /// Some cases still fail with the fix.
     pub is_partial: bool,
     /// The record that [`PinStatus::PastTheFix`] is about.

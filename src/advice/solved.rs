@@ -29,6 +29,7 @@ pub fn fill(pin: &mut Pin, solver: &Solver) {
     }
     pin.requires_change =
         solution.upgrade.is_some() && solver.records.iter().any(|it| it.requires_change);
+    pin.is_optional = pin.requires_change && solver.records.iter().all(|it| it.upgrade_is_optional);
     pin.is_partial =
         solution.upgrade.is_some() && solver.records.iter().any(|it| it.fix_leaves.is_some());
     if let Some(target) = solution.target {
@@ -102,6 +103,11 @@ fn in_one_sentence(pin: &Pin, can_go_back: bool) -> Text {
         .unwrap_or_default();
     match (pin.status, &pin.upgrade_to, &pin.hold_at) {
         (PinStatus::Conflict, ..) => text!("No release of {} fixes all of these at once.", name),
+        (_, Some(target), _) if pin.is_optional => text!(
+            "You need no other release, and upgrading alone fixes nothing. {} {} or later only handles this case better.",
+            name,
+            target
+        ),
         (_, Some(target), Some(hold)) if pin.step.as_ref().is_some_and(|it| it.is_hold) => text!(
             "Hold {} at {} for now. The fix needs {} or later, which one of your modules does not allow.",
             name,

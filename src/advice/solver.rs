@@ -210,13 +210,18 @@ impl<'s, 'a> Solver<'s, 'a> {
         lowest
     }
 
-    /// Only a bug with a known start has a release before it that is known to work.
-    fn last_before_all(&self) -> Option<&Version> {
+    /// `None` unless every bug has a known start.
+    pub fn first_broken(&self) -> Option<&Version> {
         let mut starts = Vec::new();
         for record in &self.records {
             starts.push(record.range_for(self.current).introduced.as_ref()?);
         }
-        let start = starts.into_iter().min()?;
+        starts.into_iter().min()
+    }
+
+    /// Only a bug with a known start has a release before it that is known to work.
+    fn last_before_all(&self) -> Option<&Version> {
+        let start = self.first_broken()?;
         let is_sound = |release: &&Release| {
             let version = &release.version;
             let has_a_bug = self

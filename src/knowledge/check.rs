@@ -94,6 +94,10 @@ pub fn record(record: &Record, pack: &Pack) -> Result<(), String> {
         !unfixed || record.fix_leaves.is_none(),
         "`fix_leaves` needs a range with `fixed`",
     )?;
+    require(
+        record.requires_change || !record.upgrade_is_optional,
+        "`upgrade_is_optional` needs `requires_change`",
+    )?;
     let has_a_start = record.affected.iter().any(|it| it.introduced.is_some());
     require(
         has_a_start || record.hold_breaks.is_none(),

@@ -115,6 +115,9 @@ pub struct Record {
     pub snippet: Option<String>,
     #[serde(default)]
     pub requires_change: bool,
+    /// The workaround ends the failure on any release.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub upgrade_is_optional: bool,
     /// The cases that still fail on the fixed release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix_leaves: Option<String>,

@@ -369,3 +369,13 @@ fn a_warning_that_goes_further_than_the_advice_says_so() {
     assert_eq!(report["pins"][0]["upgrade_to"], "5.0.1");
     assert!(mentions(&report["warnings"], "To be rid of that too"));
 }
+
+#[test]
+fn a_refused_hold_names_the_release_just_before_the_bug() {
+    let error = "Error: Missing Resource Identity After Read\n\n  with azapi_resource.a,\n";
+    let pin = pin(&[error, "+ provider registry.terraform.io/azure/azapi v2.8.0"]);
+    assert!(
+        mentions(&pin["caveats"], "2.7.0 is from before the bug"),
+        "{pin:#}"
+    );
+}

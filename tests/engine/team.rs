@@ -372,6 +372,21 @@ fn widget_pin(records: &[&str]) -> Value {
     with_team(&files, &input).0["pins"][0].clone()
 }
 
+fn widget_hazard(introduced: &str, fixed: &str) -> String {
+    format!(
+        r#"
+id = "acme/widget-lost"
+component = "acme/widgets"
+title = "A widget is lost"
+explanation = "The read drops it."
+basis = "thread"
+sources = [{{ url = "https://example.com/1", shows = "The loss" }}]
+match = {{ role = "hazard", resources = ["widgets_widget"] }}
+affected = [{{ introduced = "{introduced}", fixed = "{fixed}" }}]
+"#
+    )
+}
+
 #[test]
 fn a_hold_says_who_cannot_take_it() {
     let bug = file(repository("tests/team-records/widget-colour.toml"));
@@ -385,17 +400,8 @@ fn a_hold_says_who_cannot_take_it() {
 #[test]
 fn the_last_release_of_a_major_version_is_not_skipped_for_a_fault_in_the_next() {
     let bug = file(repository("tests/team-records/widget-colour.toml"));
-    let hazard = r#"
-id = "acme/widget-lost"
-component = "acme/widgets"
-title = "A widget is lost"
-explanation = "The read drops it."
-basis = "thread"
-sources = [{ url = "https://example.com/1", shows = "The loss" }]
-match = { role = "hazard", resources = ["widgets_*"] }
-affected = [{ introduced = "2.0.0", fixed = "2.0.1" }]
-"#;
-    assert_eq!(widget_pin(&[&bug, hazard])["upgrade_to"], "1.5.0");
+    let hazard = widget_hazard("2.0.0", "2.0.1");
+    assert_eq!(widget_pin(&[&bug, &hazard])["upgrade_to"], "1.5.0");
 }
 
 #[test]
@@ -408,4 +414,29 @@ fn a_record_can_replace_the_step_on_what_the_run_left() {
         ["Delete its draft."]
     );
     assert!(!mentions(&standing("1.5.0"), "Delete its draft"));
+}
+
+#[test]
+fn a_change_that_is_enough_by_itself_comes_before_the_upgrade() {
+    let record = file(repository("tests/team-records/widget-colour.toml")).replace(
+        "basis",
+        "requires_change = true\nupgrade_is_optional = true\nworkaround = \"Name a colour.\"\nbasis",
+    );
+    let input = "+ provider example.com/acme/widgets v1.4.0\n".to_owned() + &widget_error();
+    let folder = folder_with(&[("pack.toml", PACK), ("a.toml", &record)]);
+    let text = run(folder.path(), &["--records", ".", "-"], &input).output;
+    assert!(text.contains("You need no other release"), "{text}");
+    assert!(
+        text.contains("Name a colour.") && !text.contains(">= 1.5.0"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_hold_names_a_regression_that_it_shares_with_the_release_in_use() {
+    let bug = file(repository("tests/team-records/widget-colour.toml"));
+    let hazard = widget_hazard("1.3.0", "1.5.0");
+    let pin = widget_pin(&[&bug, &hazard]);
+    assert_eq!(pin["hold_at"], "1.3.0");
+    assert!(mentions(&pin["caveats"], "1.3.0 has another known fault"));
 }

@@ -35,7 +35,7 @@ pub fn in_short(out: &mut Writer, group: &Group, setting: Setting) {
     }
     match (pin, lasting_remedy) {
         (Some(pin), _)
-            if pin.step.is_some()
+            if (pin.step.is_some() && !pin.is_optional)
                 || pin.status == PinStatus::NotKnown
                 || lasting_remedy.is_none() =>
         {
@@ -157,9 +157,12 @@ fn where_things_stand(out: &mut Writer, group: &Group) {
 
 fn fix(out: &mut Writer, group: &Group, cause: &Cause, repeats_pin: bool) {
     let tool = &group.unit.tool;
-    // A change to the configuration comes before a downgrade.
-    let comes_last =
-        |pin: &&Pin| is_a_last_resort(group, pin) || pin.step.as_ref().is_some_and(|it| it.is_hold);
+    // A change to the configuration comes before a downgrade, or an upgrade that it does not need.
+    let comes_last = |pin: &&Pin| {
+        is_a_last_resort(group, pin)
+            || pin.is_optional
+            || pin.step.as_ref().is_some_and(|it| it.is_hold)
+    };
     match group.pin.filter(|pin| !comes_last(pin)) {
         Some(pin) if repeats_pin && pin.block.is_some() => {
             out.say("The version advice above covers this too.")
@@ -192,9 +195,17 @@ fn fix(out: &mut Writer, group: &Group, cause: &Cause, repeats_pin: bool) {
         }
         written += 1;
     }
-    if let Some(pin) = group.pin.filter(comes_last) {
-        out.say(&pin.advice);
-        versions::write(out, pin, tool);
+    match group.pin.filter(comes_last) {
+        Some(pin) if pin.is_optional => out.more(|out| {
+            out.folded("To upgrade all the same", |out| {
+                versions::write(out, pin, tool)
+            })
+        }),
+        Some(pin) => {
+            out.say(&pin.advice);
+            versions::write(out, pin, tool);
+        }
+        None => {}
     }
     match group.members[0].finding {
         Some(finding) => out.links(&finding.runbooks),
