@@ -4,7 +4,7 @@ use super::faults::Fault;
 use super::hold;
 use super::pin::{Blocker, Pin};
 use super::solver::{Rival, Solution, Solver};
-use crate::knowledge::format::Condition;
+use crate::knowledge::format::{Condition, Role};
 use crate::knowledge::record::Exposure;
 use crate::model::component::kind_of;
 use crate::model::{ComponentKind, Program, Text, Version, text};
@@ -241,7 +241,13 @@ fn still_exposed(solver: &Solver, target: &Version) -> Vec<Text> {
             .rivals
             .iter()
             .any(|rival| rival.record.id == record.id);
-        if is_named || record.range_for(Some(target)).introduced.is_none() {
+        let is_new_to_the_reader = record.pattern.role == Role::Hazard
+            && solver
+                .current
+                .is_some_and(|it| record.exposure(it) != Exposure::Broken)
+            && record.exposure(target) == Exposure::Broken;
+        let is_a_regression = record.range_for(Some(target)).introduced.is_some();
+        if is_named || !(is_a_regression || is_new_to_the_reader) {
             continue;
         }
         let mut caveat = text!(

@@ -349,7 +349,10 @@ fn no_hold_lies_behind_a_fault_whose_start_is_not_known() {
                  aws_savingsplans_savings_plan.a.purchase_time. All values";
     let pin = pin(&[&aws("6.62.0"), error]);
     assert_eq!(versions(&pin), ["not-known", "-", "-", "-"]);
-    assert!(mentions(&pin["caveats"], "may have another fault"));
+    assert!(mentions(
+        &pin["caveats"],
+        "6.61.0 is from before the bug, but"
+    ));
 }
 
 #[test]

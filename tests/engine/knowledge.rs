@@ -302,11 +302,13 @@ fn every_record_comes_first_for_its_example_and_advises_a_sound_release() {
                                 .map_or(it == resource, |start| resource.starts_with(start))
                         })
                 };
-                // One that may not apply, or that has no fix, is told to the reader instead.
+                // One that may not apply, or that its major version never fixes, is told to the
+                // reader instead.
                 let is_told = |other: &&Record| {
                     let may_stay = !other.fields["match"]["conditions"].is_null()
                         || other.fields["affected"].as_array().unwrap().last().unwrap()["fixed"]
-                            .is_null();
+                            .is_null()
+                        || other.is_broken(last_of_its_major);
                     let title = json!(other.text("/title")).to_string();
                     let is_counted = mentions(&report["pins"], "more known faults");
                     may_stay && (is_counted || mentions(&report["pins"], title.trim_matches('"')))
