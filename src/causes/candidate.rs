@@ -15,6 +15,8 @@ pub struct Candidate {
     /// What a runbook, or a mistake's `refines`, may call it besides its id: its situation, or a cause folded
     /// into it.
     pub other_names: Vec<String>,
+    /// Its record says whether a retry passes, if only that this is not known.
+    pub is_retry_stated: bool,
     /// The resource type and the attribute that a search of the tracker asks for, where not the
     /// failing ones.
     pub at_fault: Option<(String, Path)>,
@@ -69,6 +71,7 @@ impl Candidate {
             cause,
             signs: Vec::new(),
             other_names: Vec::new(),
+            is_retry_stated: false,
             at_fault: None,
             needs: &[],
         }

@@ -399,6 +399,7 @@ pub fn with_record(mut candidate: Candidate, subject: &Subject, found: &Match) -
     cause.retry = record.retry.unwrap_or(cause.retry);
     cause.record = Some(record.id.clone());
     cause.component = Some(found.component.clone());
+    candidate.is_retry_stated = record.retry.is_some();
     candidate
 }
 

@@ -295,8 +295,9 @@ fn fold_into_record(candidates: &mut Vec<Candidate>) {
     else {
         return;
     };
+    let is_stated = candidates[0].is_retry_stated;
     let first = &mut candidates[0].cause;
-    if first.retry != Retry::NotKnown && first.retry != best.retry {
+    if (is_stated || first.retry != Retry::NotKnown) && first.retry != best.retry {
         return;
     }
     first.retry = best.retry;

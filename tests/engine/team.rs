@@ -440,3 +440,14 @@ fn a_hold_names_a_regression_that_it_shares_with_the_release_in_use() {
     assert_eq!(pin["hold_at"], "1.3.0");
     assert!(mentions(&pin["caveats"], "1.3.0 has another known fault"));
 }
+
+#[test]
+fn a_record_can_say_that_a_retry_varies() {
+    let record = file(repository("tests/team-records/widget-colour.toml"));
+    let retry = |record: &str| {
+        widget_report(&[record], "1.4.0")["findings"][0]["causes"][0]["retry"].clone()
+    };
+    assert_ne!(retry(&record), "not-known");
+    let varying = record.replace("basis", "retry = \"not-known\"\nbasis");
+    assert_eq!(retry(&varying), "not-known");
+}
