@@ -21,6 +21,7 @@ mod messages;
 mod mistakes;
 mod patches;
 mod properties;
+mod record_fields;
 mod released;
 mod remedies;
 mod risks;
