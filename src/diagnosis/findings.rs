@@ -6,7 +6,7 @@ use crate::analysis::{Analysis, aftermath, crash};
 use crate::causes;
 use crate::causes::cause::{Cause, Confidence, FixedBug, Remedy};
 use crate::causes::links::Link;
-use crate::model::{Address, FileLine, Kind, Nature, Path, Retry, Span, Text, Value, text};
+use crate::model::{Address, FileLine, Kind, Nature, Path, Retry, Span, Value, text};
 use crate::read::log::errors::Diagnostic;
 use crate::read::notation::mismatch::{Form, Mismatch};
 use crate::read::notation::template::Template;
@@ -32,7 +32,7 @@ pub struct Finding {
     pub import_docs: Option<Link>,
     pub lacks_import: bool,
     /// From the likely cause's record, in place of the usual step.
-    pub leftover: Option<Text>,
+    pub leftover: Option<String>,
     pub differences: Vec<Difference>,
     pub differences_left_out: usize,
     /// Errors that only follow from a changed action, and are not among the differences.
@@ -153,18 +153,17 @@ fn runbooks(subject: &Subject, causes: &[Cause]) -> Vec<Link> {
 }
 
 /// Where the first cause is only possible, the usual step stays, and this joins its remedies.
-fn leftover(subject: &Subject, causes: &mut [Cause]) -> Option<Text> {
+fn leftover(subject: &Subject, causes: &mut [Cause]) -> Option<String> {
     let first = causes.first_mut()?;
     let record = subject.unit.knowledge.record(first.record.as_deref()?)?;
-    let words = Text::prose(record.leftover.as_ref()?);
     if first.confidence > Confidence::Possible {
-        return Some(words);
+        return record.leftover.clone();
     }
-    let remedy = Remedy::say(text!(
-        "If it is this bug, the step above does not fit. {}",
-        words
-    ));
-    first.remedies.insert(0, remedy);
+    let advice = text!(
+        "If it is this bug, the step above is not enough. {}",
+        record.leftover_alone()?
+    );
+    first.remedies.insert(0, Remedy::say(advice));
     None
 }
 

@@ -116,6 +116,12 @@ impl Record {
         Some(text!("The fix is partial. {}", Text::prose(leaves)))
     }
 
+    /// For where no command follows it.
+    pub fn leftover_alone(&self) -> Option<Text> {
+        let words = self.leftover.as_ref()?.trim_end_matches([':', '.']);
+        Some(text!("{}.", Text::prose(words)))
+    }
+
     pub fn version_story(&self) -> Text {
         Text::join(
             self.affected.iter().map(|range| Text::prose(range.story())),

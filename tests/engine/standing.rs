@@ -153,3 +153,13 @@ fn a_crash_after_a_create_began_may_have_left_an_object() {
     assert!(warns(&format!("{A}: Creating...\n{crash}")));
     assert!(!warns(&crash));
 }
+
+#[test]
+fn a_records_own_words_can_lead_up_to_the_usual_command() {
+    let difference = ".result_count: was cty.NumberIntVal(0), but now cty.NumberIntVal(2)";
+    let version = "+ provider registry.terraform.io/hashicorp/random v3.6.0";
+    let steps = &standing(&[&result("random_shuffle.a", difference), version])["steps"];
+    for words in ["shuffles again", "terraform untaint random_shuffle.a"] {
+        assert!(mentions(steps, words), "{steps:#}");
+    }
+}

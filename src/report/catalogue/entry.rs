@@ -74,8 +74,11 @@ pub fn of_record(
             what_it_affects(&record.pattern),
             record.story()
         ));
-        for advice in record.leftover.iter().chain(&record.workaround) {
-            out.say(Text::prose(advice));
+        if let Some(leftover) = record.leftover_alone() {
+            out.say(leftover);
+        }
+        if let Some(workaround) = &record.workaround {
+            out.say(Text::prose(workaround));
         }
         let mut links = Link::runbooks(knowledge, &[&record.id]);
         links.extend(Link::sources(&record.sources));

@@ -2,6 +2,7 @@
 
 use super::writer::{MOST_LISTED, Writer};
 use crate::causes::cause::Cause;
+use crate::diagnosis::findings::Finding;
 use crate::diagnosis::inputs::Severity;
 use crate::diagnosis::{Diagnosis, UnitDiagnosis};
 use crate::model::{Command, Text, text};
@@ -119,6 +120,11 @@ fn next_command(unit: &UnitDiagnosis, cause: Option<&Cause>) -> Option<Command> 
         .findings
         .iter()
         .filter(|it| ResourceState::of(it.aftermath).is_urgent());
+    let is_told_in_words =
+        |it: &Finding| it.leftover.is_some() && standing::step(it).command.is_none();
+    if urgent.clone().any(is_told_in_words) {
+        return None;
+    }
     let remedies = cause.into_iter().flat_map(|cause| &cause.remedies);
     urgent
         .find_map(|finding| standing::step(finding).command)

@@ -155,9 +155,9 @@ impl Pages<'_> {
                 Text::prose(&record.explanation),
                 entry::what_it_affects(&record.pattern)
             ));
-            if let Some(leftover) = &record.leftover {
+            if let Some(leftover) = record.leftover_alone() {
                 out.heading(2, "What the failed run leaves");
-                out.say(Text::prose(leftover));
+                out.say(leftover);
             }
             if let Some(workaround) = &record.workaround {
                 out.heading(2, "A workaround");

@@ -87,9 +87,20 @@ pub fn damage(finding: &Finding) -> Option<&'static str> {
 }
 
 pub fn step(finding: &Finding) -> Remedy {
-    if let Some(leftover) = &finding.leftover {
-        return Remedy::say(leftover.clone());
+    let usual = usual_step(finding);
+    match &finding.leftover {
+        None => usual,
+        Some(words) if !words.ends_with(':') => Remedy::say(Text::prose(words)),
+        // They lead up to a command, and there is nothing to repair.
+        Some(_) if usual.command.is_none() => usual,
+        Some(words) => Remedy {
+            text: Text::prose(words),
+            ..usual
+        },
     }
+}
+
+fn usual_step(finding: &Finding) -> Remedy {
     let it = name(finding);
     let untaint = Command::Untaint(finding.address.clone());
     match finding.aftermath {
