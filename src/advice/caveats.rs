@@ -67,7 +67,7 @@ fn in_the_way(blocker: &Blocker, pin: &Pin) -> Option<Text> {
         .step
         .as_ref()
         .is_some_and(|it| !it.edits.is_empty() && !it.is_hold);
-    let release = pin.upgrade_to.as_ref().or(pin.hold_at.as_ref())?;
+    let release = pin.advised()?;
     match &blocker.setter {
         Setter::Root => None,
         Setter::Module(module) if is_edited => Some(text!(

@@ -1,6 +1,6 @@
 //! Other known faults that a move could bring in for the resources at hand.
 
-use super::{Diagnosed, record_of};
+use super::Diagnosed;
 use crate::analysis::subject::Subject;
 use crate::analysis::{Analysis, conditions};
 use crate::knowledge::format::{Record, Role, Test};
@@ -141,7 +141,7 @@ fn failing_attributes(members: &[&Diagnosed]) -> BTreeSet<String> {
                 .iter()
                 .map(|mismatch| mismatch.path.dotted()),
         );
-        if let Some(record) = record_of(member.subject.unit, member.cause) {
+        if let Some(record) = member.cause.record_in(member.subject.unit.knowledge) {
             attributes.extend(record.pattern.attributes.iter().cloned());
         }
     }

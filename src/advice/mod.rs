@@ -19,11 +19,9 @@ pub mod warnings;
 use crate::analysis::matching::{later_bug, version_in_use};
 use crate::analysis::subject::Subject;
 use crate::causes::cause::{Cause, Confidence, FixedBug};
-use crate::knowledge::format::Record;
 use crate::knowledge::record::Exposure;
 
 use crate::model::{Kind, Origin, Text, Version, text};
-use crate::unit::Unit;
 use pin::{Pin, PinStatus};
 use regressions::Regressions;
 use solver::Solver;
@@ -99,7 +97,7 @@ fn prospect<'s, 'a: 's>(
         }
         _ => {}
     }
-    let record = record_of(subject.unit, cause);
+    let record = cause.record_in(subject.unit.knowledge);
     if let Some(current) = current
         && cause.origin == Origin::Provider
         && diagnosed.fixed_bugs.is_empty()
@@ -186,21 +184,7 @@ fn pin(
             );
         }
         Prospect::BeforeTheBug(_) => pin.advice = before_the_bug(&pin, members[0].subject),
-        Prospect::NoRecord if related_fix(&pin, members[0]).is_some() => {
-            pin.advice = without_a_record(&pin);
-        }
-        Prospect::NoRecord
-            if members
-                .iter()
-                .all(|it| it.subject.kind.is_known_by_message()) =>
-        {
-            pin.advice =
-                neighbours(&pin, members[0].subject).unwrap_or_else(|| without_a_record(&pin));
-        }
-        Prospect::NoRecord => pin.advice = without_a_record(&pin),
-    }
-    if prospect == Prospect::NoRecord {
-        pin.caveats.extend(related_fix(&pin, members[0]));
+        Prospect::NoRecord => fill_without_a_record(&mut pin, members),
     }
     if let (Some(current), Some(newest)) = (&current, &pin.newest_known)
         && *current > newest.version
@@ -215,12 +199,27 @@ fn pin(
     pin
 }
 
+fn fill_without_a_record(pin: &mut Pin, members: &[&Diagnosed]) {
+    let related = related_fix(pin, members[0]);
+    let is_known_by_message = members
+        .iter()
+        .all(|it| it.subject.kind.is_known_by_message());
+    // A fix that may be related is a better lead than the releases around.
+    let nearby = if related.is_none() && is_known_by_message {
+        neighbours(pin, members[0].subject)
+    } else {
+        None
+    };
+    pin.advice = nearby.unwrap_or_else(|| without_a_record(pin));
+    pin.caveats.extend(related);
+}
+
 /// A record that is only among the other causes is no ground for advice, but worth a try.
 fn related_fix(pin: &Pin, diagnosed: &Diagnosed) -> Option<Text> {
     let mut causes = diagnosed.other_causes.iter();
     let cause =
         causes.find(|it| it.record.is_some() && it.component.as_ref() == Some(&pin.component))?;
-    let record = record_of(diagnosed.subject.unit, cause)?;
+    let record = cause.record_in(diagnosed.subject.unit.knowledge)?;
     Some(text!(
         "One fix may be related, though nothing ties it to your error: {} fixed \"{}\".",
         record.range_for(pin.current.as_ref()).fixed.as_ref()?,
@@ -304,8 +303,4 @@ fn neighbours(pin: &Pin, subject: &Subject) -> Option<Text> {
     }
     advice.push(".");
     Some(advice)
-}
-
-fn record_of<'a>(unit: &Unit<'a>, cause: &Cause) -> Option<&'a Record> {
-    unit.knowledge.record(cause.record.as_deref()?)
 }

@@ -52,7 +52,7 @@ pub fn fill(pin: &mut Pin, members: &[&Diagnosed]) {
             return;
         }
     }
-    let Some(target) = pin.upgrade_to.clone().or(pin.hold_at.clone()) else {
+    let Some(target) = pin.advised().cloned() else {
         pin.advice = text!("We know of no sound release of {} that has it.", name);
         return;
     };

@@ -41,6 +41,13 @@ pub struct Pin {
     pub newest_known: Option<Release>,
 }
 
+impl Pin {
+    /// The release to upgrade to, or else the one to hold at.
+    pub fn advised(&self) -> Option<&Version> {
+        self.upgrade_to.as_ref().or(self.hold_at.as_ref())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PinStatus {

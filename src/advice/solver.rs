@@ -3,7 +3,7 @@
 use super::faults::{AtHand, Fault};
 use super::hold::{self, Refusal};
 use super::pin::{Blocker, PinStatus};
-use super::{Diagnosed, faults, record_of};
+use super::{Diagnosed, faults};
 use crate::analysis::matching::module_call;
 use crate::causes::cause::{Assumption, Confidence};
 use crate::knowledge::format::{Record, Release, Role};
@@ -60,7 +60,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         let mut records = Vec::new();
         for member in members {
             if seen.insert(&member.cause.record) {
-                records.extend(record_of(unit, member.cause));
+                records.extend(member.cause.record_in(unit.knowledge));
             }
         }
         let mut rivals = Vec::new();
@@ -69,7 +69,7 @@ impl<'s, 'a> Solver<'s, 'a> {
                 && cause.component.as_deref() == Some(component);
             if counts
                 && seen.insert(&cause.record)
-                && let Some(record) = record_of(unit, cause)
+                && let Some(record) = cause.record_in(unit.knowledge)
             {
                 rivals.push(Rival {
                     record,
@@ -396,7 +396,7 @@ impl<'s, 'a> Solver<'s, 'a> {
 fn unnamed_culprits(unit: &Unit, members: &[&Diagnosed]) -> Vec<Address> {
     let mut culprits = Vec::new();
     for member in members.iter().filter(|it| it.cause.culprit.is_none()) {
-        if let Some(record) = record_of(unit, member.cause)
+        if let Some(record) = member.cause.record_in(unit.knowledge)
             && record.pattern.role == Role::Upstream
             && let [only] = &record.pattern.resources[..]
             && !only.contains('*')

@@ -61,7 +61,7 @@ pub fn of<'a>(
         let mut together = brought.clone();
         together.retain(|it| {
             (regressions.knows_types || it.resource_types.is_empty())
-                && it.record.range_for(Some(version)).fixed.is_some()
+                && it.record.has_a_fix_for(version)
         });
         let warning = |concern: Option<&Concern>| {
             let rid_of: Vec<&Concern> = together.iter().copied().chain(concern).collect();
@@ -110,7 +110,7 @@ pub fn follow_pins(warnings: &mut [Warning], pins: &[Pin], knowledge: &Knowledge
                 // The pin's caveats name them.
                 warning.brings.clear();
             }
-            let advised = pin.upgrade_to.as_ref().or(pin.hold_at.as_ref());
+            let advised = pin.advised();
             if advised.is_some() && advised != warning.upgrade_to.as_ref() {
                 warning.other_advice = Some(pin.status);
             }

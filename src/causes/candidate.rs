@@ -144,7 +144,7 @@ impl Candidate {
                 .insert(0, Remedy::run("Plan and apply again:", Command::Apply));
         }
         if cause.remedies.iter().any(|it| it.is_a_guess)
-            && let Some(record) = cause.record.as_deref().and_then(|id| knowledge.record(id))
+            && let Some(record) = cause.record_in(knowledge)
             && record.has_a_release_without_it()
         {
             cause.remedies.retain(|it| !it.is_a_guess);

@@ -4,7 +4,9 @@ use super::edits;
 use super::links::{Link, Tracker};
 use crate::analysis::evidence::Evidence;
 use crate::analysis::subject::Subject;
+use crate::knowledge::Knowledge;
 use crate::knowledge::format::Condition;
+use crate::knowledge::format::Record;
 use crate::model::strings::hcl_name;
 use crate::model::{
     Action, Address, Command, Edit, Origin, Path, Retry, Step, Text, Value, Version, text,
@@ -36,6 +38,12 @@ pub struct Cause {
     /// The further input that would settle the doubt.
     pub settle: Option<Remedy>,
     pub links: Vec<Link>,
+}
+
+impl Cause {
+    pub fn record_in<'k>(&self, knowledge: &'k Knowledge) -> Option<&'k Record> {
+        knowledge.record(self.record.as_deref()?)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

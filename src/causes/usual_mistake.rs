@@ -119,8 +119,7 @@ pub fn refine(candidate: &mut Candidate, subject: &Subject) {
 
 /// Whether the cause is a record with a workaround for just one part of the mistake's attribute.
 fn knows_better(subject: &Subject, candidate: &Candidate, mistake: &Mistake) -> bool {
-    let id = candidate.cause.record.as_deref();
-    let Some(record) = id.and_then(|it| subject.unit.knowledge.record(it)) else {
+    let Some(record) = candidate.cause.record_in(subject.unit.knowledge) else {
         return false;
     };
     let is_a_part = |attribute: &String| {

@@ -155,7 +155,7 @@ fn runbooks(subject: &Subject, causes: &[Cause]) -> Vec<Link> {
 /// Where the first cause is only possible, the usual step stays, and this joins its remedies.
 fn leftover(subject: &Subject, causes: &mut [Cause]) -> Option<String> {
     let first = causes.first_mut()?;
-    let record = subject.unit.knowledge.record(first.record.as_deref()?)?;
+    let record = first.record_in(subject.unit.knowledge)?;
     if first.confidence > Confidence::Possible {
         return record.leftover.clone();
     }

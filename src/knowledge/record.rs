@@ -86,6 +86,11 @@ impl Record {
         self.exposure(to) == Exposure::Broken && !self.exposure(from).is_open()
     }
 
+    /// Whether the range that speaks for this release ends in a fix.
+    pub fn has_a_fix_for(&self, version: &Version) -> bool {
+        self.range_for(Some(version)).fixed.is_some()
+    }
+
     pub fn is_regression_in(&self, version: &Version) -> bool {
         self.exposure(version) == Exposure::Broken
             && self.range_for(Some(version)).introduced.is_some()

@@ -2,7 +2,9 @@
 
 use crate::command::{folder_with, run};
 use crate::support::*;
-use crate::team::{PACK, component, widget_error, widget_report, with_team};
+use crate::team::{
+    PACK, component, widget_error, widget_hazard, widget_report, widget_report_beside,
+};
 use serde_json::Value;
 
 #[test]
@@ -47,36 +49,19 @@ fn a_fix_that_needs_a_change_too_rules_nothing_out() {
 /// The advice for 1.4.0, where the team lists its releases too.
 fn widget_pin(records: &[&str]) -> Value {
     let widgets = component("acme/widgets");
-    let mut files = vec![
-        ("pack.toml", PACK),
-        ("widgets/component.toml", &widgets),
+    let listed = [
+        ("widgets/component.toml", &*widgets),
         (
             "widgets/releases.tsv",
-            "1.3.0\n1.4.0\n1.5.0\n2.0.0\n2.0.1\n",
+            "1.3.0
+1.4.0
+1.5.0
+2.0.0
+2.0.1
+",
         ),
     ];
-    files.extend(
-        ["a.toml", "b.toml"]
-            .into_iter()
-            .zip(records.iter().copied()),
-    );
-    let input = "+ provider example.com/acme/widgets v1.4.0\n".to_owned() + &widget_error();
-    with_team(&files, &input).0["pins"][0].clone()
-}
-
-fn widget_hazard(introduced: &str, fixed: &str) -> String {
-    format!(
-        r#"
-id = "acme/widget-lost"
-component = "acme/widgets"
-title = "A widget is lost"
-explanation = "The read drops it."
-basis = "thread"
-sources = [{{ url = "https://example.com/1", shows = "The loss" }}]
-match = {{ role = "hazard", resources = ["widgets_widget"] }}
-affected = [{{ introduced = "{introduced}", fixed = "{fixed}" }}]
-"#
-    )
+    widget_report_beside(&listed, records, "1.4.0")["pins"][0].clone()
 }
 
 #[test]
@@ -92,7 +77,7 @@ fn a_hold_says_who_cannot_take_it() {
 #[test]
 fn the_last_release_of_a_major_version_is_not_skipped_for_a_fault_in_the_next() {
     let bug = file(repository("tests/team-records/widget-colour.toml"));
-    let hazard = widget_hazard("2.0.0", "2.0.1");
+    let hazard = widget_hazard("2.0.0", Some("2.0.1"));
     assert_eq!(widget_pin(&[&bug, &hazard])["upgrade_to"], "1.5.0");
 }
 
@@ -127,7 +112,7 @@ fn a_change_that_is_enough_by_itself_comes_before_the_upgrade() {
 #[test]
 fn a_hold_names_a_regression_that_it_shares_with_the_release_in_use() {
     let bug = file(repository("tests/team-records/widget-colour.toml"));
-    let hazard = widget_hazard("1.3.0", "1.5.0");
+    let hazard = widget_hazard("1.3.0", Some("1.5.0"));
     let pin = widget_pin(&[&bug, &hazard]);
     assert_eq!(pin["hold_at"], "1.3.0");
     assert!(mentions(&pin["caveats"], "1.3.0 has another known fault"));

@@ -13,9 +13,32 @@ pub fn widget_error() -> String {
     )
 }
 
+pub fn widget_hazard(introduced: &str, fixed: Option<&str>) -> String {
+    let fixed = fixed
+        .map(|it| format!("fixed = \"{it}\""))
+        .unwrap_or_default();
+    format!(
+        r#"id = "acme/widget-lost"
+component = "acme/widgets"
+title = "A widget is lost"
+explanation = "It is dropped from the state."
+basis = "thread"
+sources = [{{ url = "https://tickets.example.com/2", shows = "The loss" }}]
+match = {{ role = "hazard", resources = ["widgets_widget"] }}
+[[affected]]
+introduced = "{introduced}"
+{fixed}"#
+    )
+}
+
 /// With one or two records. An empty version is none.
 pub fn widget_report(records: &[&str], version: &str) -> Value {
+    widget_report_beside(&[], records, version)
+}
+
+pub fn widget_report_beside(others: &[(&str, &str)], records: &[&str], version: &str) -> Value {
     let mut files = vec![("pack.toml", PACK)];
+    files.extend(others);
     files.extend(
         ["a.toml", "b.toml"]
             .into_iter()
@@ -162,16 +185,7 @@ fn for_a_bug_that_came_back_the_release_to_move_to_is_not_the_one_to_hold_at() {
 fn a_regression_with_no_fix_is_told_on_the_way_and_is_a_ceiling_beyond() {
     let bug = file(repository("tests/team-records/widget-colour.toml"));
     let pin_with_hazard_from = |start: &str| {
-        let hazard = format!(
-            r#"id = "acme/widget-lost"
-component = "acme/widgets"
-title = "A widget is lost"
-explanation = "It is dropped from the state."
-basis = "thread"
-sources = [{{ url = "https://tickets.example.com/2", shows = "The loss" }}]
-match = {{ role = "hazard", resources = ["widgets_widget"] }}
-affected = [{{ introduced = "{start}" }}]"#
-        );
+        let hazard = widget_hazard(start, None);
         widget_report(&[&bug, &hazard], "1.4.0")["pins"][0].clone()
     };
     let may_have_it = |pin: &Value| mentions(&pin["caveats"], "1.5.0 may have another known fault");
@@ -185,7 +199,7 @@ affected = [{{ introduced = "{start}" }}]"#
 
 pub const PACK: &str = "format = 1\nprefix = \"acme\"\n";
 
-pub fn with_team(files: &[(&str, &str)], input: &str) -> (Value, String) {
+fn with_team(files: &[(&str, &str)], input: &str) -> (Value, String) {
     let folder = folder_with(files);
     let run = run(
         folder.path(),

@@ -234,7 +234,7 @@ impl<'k> Releases<'k> {
 
     fn with_a_fix<'c>(&self, faults: &[&'c Concern<'k>]) -> Vec<&'c Concern<'k>> {
         let mut fixed = faults.to_vec();
-        fixed.retain(|it| it.record.range_for(Some(self.asked)).fixed.is_some());
+        fixed.retain(|it| it.record.has_a_fix_for(self.asked));
         fixed
     }
 

@@ -160,11 +160,10 @@ impl<'k> Query<'k> {
             .iter()
             .filter(|it| is_general && self.may_concern(it))
             .collect();
-        let mut records: Vec<&Record> = knowledge.records().collect();
-        records.retain(|it| {
-            self.component
-                .is_none_or(|component| component.name == it.component)
-        });
+        let mut records: Vec<&Record> = match self.component {
+            Some(component) => knowledge.records_of(&component.name).collect(),
+            None => knowledge.records().collect(),
+        };
         records.retain(|it| {
             self.kind
                 .is_none_or(|kind| it.pattern.kinds.contains(&kind))

@@ -93,14 +93,13 @@ fn change(out: &mut Writer, pin: &Pin, step: &PinStep) {
         out.aside("`!=` means \"not this release\". Each one skips a release with a known fault.");
     }
     if !step.is_hold {
-        other_pins(out, pin, kind);
+        other_pins(out, pin, step, kind);
     }
 }
 
 /// The constraint is a range, so the release that we name is seldom the one that gets installed.
-fn other_pins(out: &mut Writer, pin: &Pin, kind: ComponentKind) {
-    let is_a_range =
-        kind != ComponentKind::Core && pin.step.as_ref().is_some_and(|it| it.tag.is_none());
+fn other_pins(out: &mut Writer, pin: &Pin, step: &PinStep, kind: ComponentKind) {
+    let is_a_range = kind != ComponentKind::Core && step.tag.is_none();
     let mut ways = Vec::new();
     if let Some(target) = pin.upgrade_to.as_ref().filter(|_| is_a_range) {
         ways.push(text!(
